@@ -1,0 +1,31 @@
+"""The entry point. It joins the command line to the window, which know nothing of each other."""
+
+import os
+import sys
+
+
+def has_display() -> bool:
+    if os.environ.get("QT_QPA_PLATFORM", "").startswith(("offscreen", "minimal")):
+        return False
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def open_window(demo: bool) -> int:
+    from acrosome_app.gui.start import run
+
+    return run(demo=demo)
+
+
+def main() -> None:
+    # Images are spread over the cores already; threads inside numpy would only fight with that.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if len(sys.argv) == 1 and (has_display() or "QT_QPA_PLATFORM" in os.environ):
+        sys.exit(open_window(demo=False))
+
+    from acrosome_app.cli.app import run
+
+    run(open_window if has_display() else None)
+
+
+if __name__ == "__main__":
+    main()

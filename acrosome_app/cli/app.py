@@ -1,0 +1,43 @@
+"""The commands, and how their errors become messages and exit statuses."""
+
+import io
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from acrosome_app import PRODUCT_NAME, __version__
+from acrosome_app.cli import analysing
+from acrosome_app.cli.terminal import tell
+from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.storage.log import message_for
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (analysing.demo, analysing.detect, analysing.analyse):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Measure the share of damaged acrosomes in a semen sample. With no command, open the window."""
+    if version:
+        print(PRODUCT_NAME, __version__)
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise AcrosomeError('There is no display for the window. Try "acrosome --help".')
+
+
+def run(open_window: Callable[[bool], int] | None) -> None:
+    """`open_window` is told whether to show the demo. It is None where there is no display."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page cannot print every name
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="acrosome", obj=open_window)
+    except Exception as error:
+        tell(message_for(error))
+        sys.exit(1)

@@ -1,0 +1,114 @@
+"""What people need to know about a model, apart from its numbers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from acrosome_app.domain.features import FeatureSet
+from acrosome_app.domain.optics import Optics, Species
+
+SIMULATED_STATUS = "trained on simulated images, not validated"
+
+
+@dataclass(frozen=True)
+class Performance:
+    """Measured on heads that the scoring network never saw."""
+
+    auc: float
+    auc_interval: tuple[float, float]
+    confusion: tuple[tuple[int, int], tuple[int, int]]
+    """Rows are true intact and damaged; columns are called intact and damaged."""
+    roc: tuple[tuple[float, float], ...]
+    """False and true positive rates."""
+    recovery: tuple[tuple[float, float, float, float], ...]
+    """For samples of 200: true fraction, mean estimate, and the estimates' 5% and 95% points."""
+    error_at_200: float
+    """Mean absolute error against the sample's own fraction."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    source: str
+    damaged: bool
+    score: float
+    picture_base64: str
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The model against the laboratory's own counts of whole samples (Bland and Altman)."""
+
+    samples: tuple[tuple[str, float, float], ...]
+    """Name, reference fraction and the model's fraction."""
+    bias: float
+    limits: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Validation:
+    intact: int
+    damaged: int
+    groups: int
+    """Animals or slides that were held out whole; 0 if the heads could not be grouped."""
+    performance: Performance
+    margin_at_200: float
+    """Half the 95% interval for 200 heads at 20% damaged."""
+    margin_with_many_labels: float
+    """The same if the reference were endless."""
+    auc_with_half_the_labels: float
+    mistakes: tuple[Mistake, ...] = ()
+    current_name: str | None = None
+    current: Performance | None = None
+    """The model in use at the time, on the same heads."""
+    agreement: Agreement | None = None
+
+    @property
+    def better_than_chance(self) -> bool:
+        return self.performance.auc_interval[0] > 0.55
+
+    @property
+    def strong_enough(self) -> bool:
+        return self.better_than_chance and self.performance.error_at_200 <= 0.08
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    optics: Optics
+    species: Species
+    feature_set: FeatureSet
+    head_length_px: float
+    """The median in the training images."""
+    simulated: bool
+    trained_on: str
+    created: datetime
+    program_version: str
+    seed: int
+    hidden_units: tuple[int, ...]
+    """Chosen for each fold's network."""
+    training_steps: tuple[int, ...]
+    validation: Validation
+
+
+@dataclass(frozen=True)
+class Signature:
+    by: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class ModelStamp:
+    """Names the exact model behind a result."""
+
+    name: str
+    sha256: str
+    optics: Optics
+    simulated: bool
+    approval: Signature | None = None
+
+    @property
+    def status(self) -> str:
+        if self.simulated:
+            return SIMULATED_STATUS
+        if self.approval is None:
+            return "not validated"
+        return f"validated by {self.approval.by} on {self.approval.at:%Y-%m-%d}"

@@ -1,0 +1,90 @@
+"""A sample as the laboratory keeps it."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import StrEnum
+
+from acrosome_app.domain.models import ModelStamp, Signature
+from acrosome_app.domain.optics import Setup, Species
+from acrosome_app.domain.results import Analysis, Verdict
+
+
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def new_report_number() -> str:
+    """Random, so that it stays unique across computers and after a backup is restored."""
+    return f"{now():%Y%m%d}-{secrets.token_hex(4).upper()}"
+
+
+@dataclass(frozen=True)
+class Details:
+    sample_id: str
+    animal: str = ""
+    species: Species = Species.BOAR
+    collected: date | None = None
+    operator: str = ""
+    notes: str = ""
+    control: bool = False
+    """A re-read of the control slide that `animal` names."""
+
+
+@dataclass(frozen=True)
+class Amendment:
+    by: str
+    at: datetime
+    why: str
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    OPEN = "open"
+    SIGNED = "signed off"
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """One revision of a sample. Revision 0 is the original, and each amendment adds one."""
+
+    details: Details
+    setup: Setup
+    model: ModelStamp
+    analysis: Analysis
+    number: str = field(default_factory=new_report_number)
+    analysed: datetime = field(default_factory=now)
+    waiting_paths: tuple[str, ...] = ()
+    """Images or folders that are queued but not analysed yet."""
+    revision: int = 0
+    amendment: Amendment | None = None
+    signature: Signature | None = None
+
+    @property
+    def state(self) -> State:
+        if self.signature:
+            return State.SIGNED
+        return State.WAITING if self.waiting_paths else State.OPEN
+
+    @property
+    def report_number(self) -> str:
+        return f"{self.number}-A{self.revision}" if self.revision else self.number
+
+
+@dataclass(frozen=True)
+class Listing:
+    """As much of a record's latest revision as lists and trends need."""
+
+    number: str
+    sample_id: str
+    animal: str
+    control: bool
+    analysed: datetime
+    collected: date | None
+    state: State
+    damaged_fraction: float | None
+    interval: tuple[float, float] | None
+    variance: float | None
+    reliable: bool
+    simulated_model: bool
+    verdict: Verdict | None

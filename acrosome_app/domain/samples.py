@@ -1,0 +1,48 @@
+"""A sample: its fields, and what a technician has said about them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from acrosome_app.domain.heads import Fault, Field, Head, SkippedFile
+
+HeadKey = tuple[str, int]
+"""A field's digest, and the head's place in that field."""
+
+
+class Mark(StrEnum):
+    INTACT = "intact"
+    DAMAGED = "damaged"
+    NOT_A_HEAD = "not a head"
+    RESTORED = "restored"
+    """Counted although the program rejected it, with no opinion on its acrosome."""
+
+
+@dataclass(frozen=True)
+class Review:
+    marks: Mapping[HeadKey, Mark] = field(default_factory=dict)
+    excluded_fields: frozenset[str] = frozenset()
+
+    def counts(self, key: HeadKey, head: Head) -> bool:
+        mark = self.marks.get(key)
+        wanted = head.rejection is None if mark is None else mark is not Mark.NOT_A_HEAD
+        return wanted and key[0] not in self.excluded_fields
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    fields: tuple[Field, ...] = ()
+    skipped: tuple[SkippedFile, ...] = ()
+    duplicates: tuple[str, ...] = ()
+    """Images left out because the sample already holds the same pixels."""
+    review: Review = field(default_factory=Review)
+
+    @property
+    def shows_sperm(self) -> bool:
+        return any(one.heads and Fault.NO_SPERM not in one.faults for one in self.fields)
+
+    def heads(self) -> Iterator[tuple[HeadKey, Head]]:
+        """Every object, rejected ones too. Arrays of scores follow this order."""
+        for one in self.fields:
+            for index, head in enumerate(one.heads):
+                yield (one.digest, index), head

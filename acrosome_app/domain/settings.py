@@ -1,0 +1,28 @@
+"""What a laboratory sets once."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from acrosome_app.domain.optics import Setup
+from acrosome_app.domain.results import Criteria
+
+
+@dataclass(frozen=True)
+class Laboratory:
+    name: str = ""
+    address: str = ""
+    logo_png_base64: str = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    laboratory: Laboratory = field(default_factory=Laboratory)
+    criteria: Criteria = field(default_factory=Criteria)
+    operator: str = ""
+    setups: tuple[Setup, ...] = ()
+    setup_name: str = ""
+    theme: Literal["system", "light", "dark"] = "system"
+
+    @property
+    def setup(self) -> Setup:
+        return next((setup for setup in self.setups if setup.name == self.setup_name), Setup())

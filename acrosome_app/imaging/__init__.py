@@ -1,0 +1,1 @@
+"""From pixels to outlined, upright, described heads. Arrays in, arrays out."""

@@ -1,0 +1,67 @@
+"""Flatten the illumination, so that matter is positive and the empty slide is zero."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage as ndi
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.optics import Look, Optics
+from acrosome_app.imaging.resampling import resize, shrink
+
+_DETAIL_LENGTH_PX = 48
+_CELLS_A_HEAD = 2.5
+_UNLIT = 0.3
+
+
+@dataclass(frozen=True)
+class Flattened:
+    signal: Array
+    """Contrast against the background, at the resolution that outlining needs."""
+    length_px: float
+    """A head's length in `signal`."""
+    background: Array
+    """Grey level of the empty slide, at low resolution."""
+    unlit: Array | None
+    """A black border or the outside of a field stop, in the shape of `signal`."""
+
+
+def contrast(grey: Array, background: Array | float, look: Look) -> Array:
+    """Independent of exposure, except in fluorescence, where there is no lamp to divide by."""
+    difference = grey - background if look.bright else background - grey
+    if look.optics is Optics.FLUORESCENCE:
+        return difference
+    return difference / np.maximum(background, 1e-12, dtype=np.float32)
+
+
+def flatten(grey: Array, look: Look) -> Flattened:
+    detail = shrink(grey, look.length_px / _DETAIL_LENGTH_PX)
+    length = look.length_px * detail.shape[1] / grey.shape[1]
+    unlit = None if look.optics is Optics.FLUORESCENCE else _unlit(detail, length)
+    step = max(1, round(length / _CELLS_A_HEAD))
+    grid = np.s_[
+        min(step // 2, len(detail) - 1) :: step, min(step // 2, detail.shape[1] - 1) :: step
+    ]
+    cells = detail[grid]
+    if unlit is not None and not unlit[grid].all():
+        nearest = ndi.distance_transform_edt(
+            unlit[grid], return_distances=False, return_indices=True
+        )
+        cells = cells[tuple(nearest)]
+    background = ndi.gaussian_filter(ndi.median_filter(cells, 7, mode="mirror"), 1, mode="nearest")
+    signal = contrast(detail, resize(background, detail.shape), look)
+    if unlit is not None:
+        signal[unlit] = 0
+    return Flattened(signal, length, background, unlit)
+
+
+def _unlit(grey: Array, length_px: float) -> Array | None:
+    """Black regions that run along the frame for longer than any cell could."""
+    level = _UNLIT * np.percentile(grey[::8, ::8], 90)
+    frame = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]) < level
+    if frame.sum() < 3 * length_px:
+        return None
+    regions, _ = ndi.label(grey < level)
+    along = np.bincount(np.concatenate([regions[0], regions[-1], regions[:, 0], regions[:, -1]]))
+    unlit = np.isin(regions, np.flatnonzero(along[1:] >= 3 * length_px) + 1)
+    return ndi.maximum_filter(unlit, 5) if unlit.any() else None

@@ -1,0 +1,63 @@
+"""Batches of ellipses: where a head is thought to lie. Points are complex, x + iy."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+
+RAYS = 48
+TURNS = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
+
+
+@dataclass(frozen=True)
+class Ellipses:
+    centre: Array
+    heading: Array
+    """Unit vectors along the long axes."""
+    length: Array
+    width: Array
+
+    @classmethod
+    def typical(cls, centre: Array, heading: Array, length: Array | float) -> "Ellipses":
+        lengths = np.broadcast_to(length, centre.shape)
+        return cls(centre, heading, lengths, 0.52 * lengths)
+
+    @classmethod
+    def joined(cls, *batches: "Ellipses") -> "Ellipses":
+        return cls(*(np.concatenate([getattr(b, f.name) for b in batches]) for f in fields(cls)))
+
+    @classmethod
+    def fitted(cls, outlines: Array) -> "Ellipses":
+        """The ellipses with the same moments of area as (n, points) polygons."""
+        origin = outlines.mean(1, keepdims=True)
+        a = outlines - origin
+        b = np.roll(a, -1, 1)
+        weight = (a.conj() * b).imag
+        weight /= weight.sum(1, keepdims=True)
+        centre = (weight * (a + b)).sum(1) / 3
+        stretch = (weight * (a * a + a * b + b * b)).sum(1) / 6 - centre**2
+        power = abs(a) ** 2 + (a * b.conj()).real + abs(b) ** 2
+        spread = (weight * power).sum(1) / 6 - abs(centre) ** 2
+        return cls(
+            origin[:, 0] + centre,
+            np.exp(0.5j * np.angle(stretch)),
+            np.sqrt(8 * (spread + abs(stretch))),
+            np.sqrt(8 * np.maximum(spread - abs(stretch), 1e-6)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.centre)
+
+    def __getitem__(self, index: Array) -> "Ellipses":
+        return Ellipses(*(getattr(self, f.name)[index] for f in fields(self)))
+
+    def spokes(self) -> Array:
+        """(n, RAYS) vectors from the centre to the rim. The first points along the heading."""
+        flat = self.length[:, None] * np.cos(TURNS) + 1j * self.width[:, None] * np.sin(TURNS)
+        return flat * self.heading[:, None] / 2
+
+    def radius_of(self, points: Array) -> Array:
+        """For (n, k) points, one row an ellipse: 0 at the centre and 1 on the rim."""
+        local = (points - self.centre[:, None]) / self.heading[:, None]
+        return 2 * np.hypot(local.real / self.length[:, None], local.imag / self.width[:, None])

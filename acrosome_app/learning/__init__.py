@@ -1,0 +1,1 @@
+"""Networks, cross-fitting, validation and detector ensembles."""

@@ -1,0 +1,110 @@
+"""Cross-fit networks: the fold networks are the model, and each scores its own held-out heads."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import log_loss
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.neural_network import MLPClassifier
+from sklearn.utils.class_weight import compute_sample_weight
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.learning.network import Networks, standardised
+
+warnings.filterwarnings("ignore", category=ConvergenceWarning)  # stopping early is deliberate
+
+_MOST_HEADS_FOR_CHOOSING = 1500
+
+
+@dataclass(frozen=True)
+class Recipe:
+    hidden_units: int
+    steps: int
+    penalty: float
+
+
+SPECIALIST_RECIPE = Recipe(6, 40, 3)
+_CANDIDATES = (
+    Recipe(3, 60, 1),
+    Recipe(12, 15, 3),
+    Recipe(12, 80, 10),
+    Recipe(32, 40, 10),
+    Recipe(32, 40, 25),
+)
+
+
+def assign_folds(damaged: Array, groups: Array, *, most: int, seed: int) -> tuple[Array, bool]:
+    """Each head's fold, and whether whole groups could be held out.
+
+    They cannot be when some fold would leave its network almost none of a class to learn from.
+    """
+    count = min(most, len(np.unique(groups)))
+    splitters = [
+        StratifiedKFold(min(most, np.bincount(damaged).min()), shuffle=True, random_state=seed)
+    ]
+    if count > 1:
+        splitters.insert(0, StratifiedGroupKFold(count, shuffle=True, random_state=seed))
+    folds = np.zeros(len(damaged), int)
+    for splitter in splitters:
+        grouped = isinstance(splitter, StratifiedGroupKFold)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            splits = list(splitter.split(folds, damaged, groups if grouped else None))
+        if not grouped or all(
+            np.bincount(damaged[train], minlength=2).min() >= 3 for train, _ in splits
+        ):
+            break
+    for fold, test in enumerate(test for _, test in splits if len(test)):
+        folds[test] = fold
+    return folds, grouped
+
+
+def fit(features: Array, damaged: Array, columns: range, recipe: Recipe, seed: int) -> Networks:
+    """One network, with both classes weighted equally."""
+    inputs = features[:, columns].astype(np.float64)
+    weights = compute_sample_weight("balanced", damaged)
+    mean = np.average(inputs, 0, weights)
+    scale = np.maximum(np.sqrt(np.average((inputs - mean) ** 2, 0, weights)), 1e-6)
+    # A penalty that suits hundreds of heads would flatten a network trained on dozens.
+    penalty = recipe.penalty * min(1, len(inputs) / 300)
+    network = MLPClassifier(
+        (recipe.hidden_units,),
+        solver="lbfgs",
+        alpha=penalty,
+        max_iter=recipe.steps,
+        random_state=seed,
+    ).fit(standardised(inputs, mean, scale), damaged, sample_weight=weights)
+    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
+    return Networks(
+        np.array(columns),
+        mean[None],
+        scale[None],
+        hidden[None],
+        hidden_bias[None],
+        output.T,
+        output_bias,
+    )
+
+
+def choose_recipe(
+    features: Array, damaged: Array, groups: Array, columns: range, seed: int
+) -> Recipe:
+    """The hidden units, training length and penalty with the least cross-validated loss."""
+    order = np.random.default_rng(seed).permutation(len(damaged))
+    keep = np.concatenate(
+        [order[damaged[order] == c][: _MOST_HEADS_FOR_CHOOSING // 2] for c in (0, 1)]
+    )
+    features, damaged = features[keep], damaged[keep]
+    folds, _ = assign_folds(damaged, groups[keep], most=3, seed=seed)
+
+    def loss(recipe: Recipe) -> float:
+        scores = np.empty(len(damaged))
+        for fold in np.unique(folds):
+            held = folds == fold
+            network = fit(features[~held], damaged[~held], columns, recipe, seed)
+            scores[held] = network.score(features[held])[:, 0]
+        weights = compute_sample_weight("balanced", damaged)
+        return float(log_loss(damaged, np.clip(scores, 0.02, 0.98), sample_weight=weights))
+
+    return min(_CANDIDATES, key=loss)

@@ -1,0 +1,45 @@
+"""A model: all that is needed to turn heads' features into a percentage."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from acrosome_app.domain import features
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.models import Card
+from acrosome_app.learning.ensembles import Rules
+from acrosome_app.learning.network import Networks
+
+SPECIALISTS = {
+    "texture": features.TEXTURE,
+    "contour": features.CONTOUR,
+    "apical ridge": features.RIDGE,
+}
+DETECTORS = ("network", *SPECIALISTS)
+"""The network gives the percentage. The specialists cross-check it and help to flag heads."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """The training heads, each scored by the one fold's networks that never saw it."""
+
+    damaged: Array
+    groups: Array
+    scores: Array
+    """(heads, detectors)."""
+    features: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    card: Card
+    detectors: tuple[Networks, ...]
+    reference: Reference
+    tolerances: dict[str, float]
+    """For each check, how much the training animals or slides differed beyond chance."""
+    ensembles: dict[float, Rules]
+    """By design skew."""
+
+    def score(self, head_features: Array) -> Array:
+        """(heads, folds, detectors)."""
+        return np.stack([detector.score(head_features) for detector in self.detectors], 2)

@@ -1,0 +1,122 @@
+"""Is a sample further from the reference than chance, and an ordinary change of slide, allow?"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.quantification.histograms import Mixtures, balanced_edges, equal_shares
+
+_DRAWS = 200
+_MOST_DRAWN_FROM = 1000
+_SPREADS = 3.0
+_FEWEST_IN_GROUP = 5
+
+
+class ChanceTest(ABC):
+    """Compares a statistic of binned columns with its values on resampled reference heads."""
+
+    def __init__(self, values: Array, damaged: Array) -> None:
+        """`values` is (reference heads, columns); `damaged` is their labels."""
+        self._values, self._damaged = values, damaged
+        intact, broken = values[~damaged], values[damaged]
+        shares = self._shares(min(len(intact), len(broken)))
+        edges = [balanced_edges(a, b, shares) for a, b in zip(intact.T, broken.T, strict=True)]
+        self._mixtures = Mixtures(intact, broken, edges, steps=100)
+        self._sizes = len(intact), len(broken)
+        self._pools = [
+            self._mixtures.indicators(heads[:: -(-len(heads) // _MOST_DRAWN_FROM)])
+            for heads in (intact, broken)
+        ]
+
+    def ratio(self, values: Array, prevalence: float, tolerance: float) -> float:
+        """The sample's statistic over the most that is allowed. Above 1 is an alarm.
+
+        `values` is (heads, columns), or (heads, networks, columns) to pool a cross-fitted model.
+        """
+        observed = self._observed(values)
+        chance = self._by_chance(len(values), prevalence, _DRAWS)
+        allowed = np.quantile(chance, 0.995) * 1.15 + tolerance
+        return float(observed / max(allowed, 1e-9))
+
+    def tolerance(self, groups: Array) -> float:
+        """How far beyond chance a new animal or slide may lie, judging by those in the reference."""
+        excess, noise = [], []
+        for group in np.unique(groups):
+            own = groups == group
+            size, rest = int(own.sum()), self._damaged[~own]
+            if size < _FEWEST_IN_GROUP or rest.all() or not rest.any():
+                continue
+            # A large group has shaped the reference, which hides how far it lies from the others.
+            test = type(self)(self._values[~own], rest) if own.mean() > 0.04 else self
+            chance = test._by_chance(size, float(self._damaged[own].mean()), _DRAWS // 5)
+            excess.append(test._observed(self._values[own]) - chance.mean())
+            noise.append(chance.var())
+        if len(excess) < 2:
+            return 0.0
+        spread = np.sqrt(max(np.var(excess, ddof=1) - np.mean(noise), 0))
+        usual = max(float(np.mean(excess)), 0)
+        return float(max(usual + _SPREADS * spread, 1.5 * usual))
+
+    def _observed(self, values: Array) -> float:
+        histograms = self._mixtures.histograms(values.reshape(-1, values.shape[-1]))
+        return float(self._statistic(histograms[None])[0])
+
+    def _by_chance(self, heads: int, prevalence: float, draws: int) -> Array:
+        """The statistic for samples of this size. Fewer heads stand in for a finite reference."""
+        shares = (1 - prevalence, prevalence)
+        noise = 1 / heads + sum(s**2 / n for s, n in zip(shares, self._sizes, strict=True))
+        size, rng = max(1, round(1 / noise)), np.random.default_rng(0)
+        damaged = rng.binomial(size, prevalence, draws)
+        counts = np.zeros((draws, self._pools[0][0].size), np.float32)
+        for pool, drawn in zip(self._pools, (size - damaged, damaged), strict=True):
+            picks = np.repeat(np.arange(draws), drawn) * len(pool)
+            picks += rng.integers(len(pool), size=len(picks))
+            weights = np.bincount(picks, minlength=draws * len(pool)).astype(np.float32)
+            counts += weights.reshape(draws, -1) @ pool.reshape(len(pool), -1)
+        return self._statistic(counts.reshape(draws, *self._pools[0].shape[1:]) / size)
+
+    def _shares(self, smaller_class: int) -> Array:
+        return equal_shares(6 if smaller_class >= 100 else 4)
+
+    @abstractmethod
+    def _statistic(self, histograms: Array) -> Array:
+        """From (samples, columns, bins) to (samples,)."""
+
+
+class Misfit(ChanceTest):
+    """The squared Hellinger distance that remains at the best-fitting prevalence."""
+
+    def _shares(self, smaller_class: int) -> Array:
+        """With heads enough, narrow outer bins tell "unusual" from "never seen"."""
+        shares = super()._shares(smaller_class)
+        return np.r_[0.01, shares, 0.99] if smaller_class >= 200 else shares
+
+    def _statistic(self, histograms: Array) -> Array:
+        return self._mixtures.squared_distances(histograms).mean(0).min(1)
+
+
+class Committee(ChanceTest):
+    """HDy on each of several classifiers' scores; the statistic is how much they disagree."""
+
+    def members(self, values: Array) -> Array:
+        """Each classifier's own estimate."""
+        histograms = self._mixtures.histograms(values.reshape(-1, values.shape[-1]))
+        return self._estimates(histograms[None])[:, 0]
+
+    def combined(self, values: Array) -> float:
+        return float(self._weights() @ self.members(values))
+
+    def _estimates(self, histograms: Array) -> Array:
+        return self._mixtures.grid[self._mixtures.squared_distances(histograms).argmin(2)]
+
+    def _weights(self) -> Array:
+        """Inverse to each member's classifier noise, so that a weak one cannot raise the alarm."""
+        intact, damaged = self._mixtures.intact, self._mixtures.damaged
+        separation = ((damaged - intact) ** 2 / np.maximum(damaged + intact, 1e-9)).sum(1) / 2
+        weights = separation / (1.1 - separation) + 1e-9
+        return weights / weights.sum()
+
+    def _statistic(self, histograms: Array) -> Array:
+        estimates, weights = self._estimates(histograms), self._weights()
+        return weights @ (estimates - weights @ estimates) ** 2

@@ -1,0 +1,62 @@
+"""Binned class distributions, and the Hellinger distance of a sample from their mixtures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+
+
+class Mixtures:
+    """Several views of the same heads, each a column of values with its own bin edges."""
+
+    def __init__(
+        self, intact: Array, damaged: Array, edges: Sequence[Array], *, steps: int
+    ) -> None:
+        """`intact` and `damaged` are (heads, views), or (heads, 1) to share one column.
+
+        `edges` are each view's inner edges; a value on an edge belongs to the bin above.
+        """
+        self.edges = np.full((len(edges), max(map(len, edges)) + 1), np.inf)
+        for row, inner in zip(self.edges, edges, strict=True):
+            row[: len(inner)] = inner
+        self.grid = np.arange(steps + 1) / steps
+        self.intact, self.damaged = self.histograms(intact), self.histograms(damaged)
+        self._roots = np.sqrt(
+            self.intact[..., None] * (1 - self.grid) + self.damaged[..., None] * self.grid
+        )
+
+    def histograms(self, values: Array) -> Array:
+        """(views, bins) shares."""
+        ordered = np.sort(values, 0)
+        if values.shape[1] == 1:
+            below = ordered[:, 0].searchsorted(self.edges)
+        else:
+            pairs = zip(ordered.T, self.edges, strict=True)
+            below = np.array([column.searchsorted(edges) for column, edges in pairs])
+        below[:, 1:] -= below[:, :-1].copy()
+        return below / len(values)
+
+    def indicators(self, values: Array) -> Array:
+        """(heads, views, bins): 1 in the bin that each value falls in."""
+        bins = (values[..., None] >= self.edges).sum(2)
+        return (bins[..., None] == np.arange(self.edges.shape[1])).astype(np.float32)
+
+    def squared_distances(self, histograms: Array) -> Array:
+        """From (samples, views, bins) histograms to (views, samples, grid) squared distances."""
+        return np.maximum(2 - 2 * (np.sqrt(histograms).swapaxes(0, 1) @ self._roots), 0)
+
+
+def balanced_edges(intact: Array, damaged: Array, shares: Array) -> Array:
+    """Edges that cut an equal mixture of two 1-D classes at `shares`, midway between values."""
+    values, position = np.unique(np.concatenate([intact, damaged]), return_inverse=True)
+    if len(values) == 1:
+        return np.empty(0)
+    weights = np.repeat([0.5 / len(intact), 0.5 / len(damaged)], [len(intact), len(damaged)])
+    cumulative = np.cumsum(np.bincount(position, weights))
+    last = np.minimum(cumulative.searchsorted(shares - 1e-9), len(values) - 2)
+    return np.unique((values[last] + values[last + 1]) / 2)
+
+
+def equal_shares(bins: int) -> Array:
+    return np.arange(1, bins) / bins

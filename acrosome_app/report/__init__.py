@@ -1,0 +1,1 @@
+"""A result as words, charts and files."""

@@ -1,0 +1,66 @@
+"""Render a chart to PNG, from any thread, in the product's style."""
+
+import io
+import threading
+from collections.abc import Callable
+from functools import cache
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from acrosome_app import paths
+from acrosome_app.domain.colours import LIGHT, Colours
+
+Chart = Callable[[Axes, Colours], None]
+
+_LOCK = threading.Lock()  # matplotlib's style and font cache are global
+_MARGINS_PX = (46, 36, 14, 22)  # left, bottom, right, top
+
+
+def render(
+    chart: Chart, size_px: tuple[int, int], *, zoom: float = 2.5, colours: Colours = LIGHT
+) -> bytes:
+    """`size_px` is in screen pixels; the PNG has `zoom` times as many."""
+    width, height = max(size_px[0], 120), max(size_px[1], 90)
+    left, bottom, right, top = _MARGINS_PX
+    with _LOCK, matplotlib.rc_context(_style(colours)):
+        figure = Figure((width / 96, height / 96), dpi=96 * zoom)
+        figure.subplots_adjust(left / width, bottom / height, 1 - right / width, 1 - top / height)
+        axes = figure.add_subplot()
+        chart(axes, colours)
+        if names := axes.get_legend_handles_labels()[1]:
+            axes.legend(loc="lower right", bbox_to_anchor=(1.02, 0.99), ncols=len(names))
+        file = io.BytesIO()
+        figure.savefig(file, format="png", pil_kwargs={"compress_level": 1})
+    return file.getvalue()
+
+
+@cache
+def _style(colours: Colours) -> dict[str, object]:
+    font_manager.fontManager.addfont(paths.bundled("resources", "fonts", "Inter-Regular.otf"))
+    return {
+        "font.family": ["Inter", "DejaVu Sans"],
+        "font.size": 8,
+        "text.parse_math": False,
+        "text.color": colours.text,
+        "figure.facecolor": colours.panel,
+        "axes.facecolor": colours.panel,
+        "axes.edgecolor": colours.line,
+        "axes.labelcolor": colours.muted,
+        "axes.labelpad": 3,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "xtick.color": colours.line,
+        "ytick.color": colours.line,
+        "xtick.labelcolor": colours.muted,
+        "ytick.labelcolor": colours.muted,
+        "lines.linewidth": 1.5,
+        "legend.frameon": False,
+        "legend.borderpad": 0,
+        "legend.borderaxespad": 0.2,
+        "legend.columnspacing": 1,
+        "legend.handlelength": 1.4,
+        "legend.handletextpad": 0.5,
+    }

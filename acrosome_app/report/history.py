@@ -1,0 +1,107 @@
+"""An animal's trend, and the control chart of a re-read slide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
+from matplotlib.ticker import MaxNLocator
+
+from acrosome_app.domain.colours import Colours
+from acrosome_app.domain.records import Listing
+
+_BASELINE_READS = 10
+_FEWEST_READS = 5
+_RUN = 8
+
+
+@dataclass(frozen=True)
+class ControlChart:
+    """An individuals chart, in percent, whose limits come from the first reads."""
+
+    reads: tuple[float, ...]
+    centre: float
+    sigma: float
+
+    @property
+    def alarms(self) -> tuple[bool, ...]:
+        """A read beyond three sigma, or the last of eight in a row on one side."""
+        sides = np.sign(np.subtract(self.reads, self.centre))
+        return tuple(
+            bool(
+                abs(read - self.centre) > 3 * self.sigma
+                or (k >= _RUN - 1 and abs(sides[k - _RUN + 1 : k + 1].sum()) == _RUN)
+            )
+            for k, read in enumerate(self.reads)
+        )
+
+
+def control_chart(reads: Sequence[Listing]) -> ControlChart | None:
+    """From results in time order. None until there are enough to set limits."""
+    values = [100 * read.damaged_fraction for read in reads if read.damaged_fraction is not None]
+    if len(values) < _FEWEST_READS:
+        return None
+    baseline = values[:_BASELINE_READS]
+    sigma = float(np.abs(np.diff(baseline)).mean() / 1.128)
+    # A few reads can agree by luck, but never truly better than counting noise allows.
+    counting = 100 * float(np.sqrt(np.median([read.variance or 0 for read in reads])))
+    return ControlChart(tuple(values), float(np.mean(baseline)), max(sigma, counting / 2))
+
+
+def control_text(chart: ControlChart | None) -> str:
+    if chart is None:
+        return f"Control limits are set once the slide has been read {_FEWEST_READS} times."
+    if not any(chart.alarms):
+        return f"✓ No drift: every read is in control around {chart.centre:.1f}%."
+    reads = ", ".join(str(k + 1) for k, alarm in enumerate(chart.alarms) if alarm)
+    return f"⚠ Drift at read {reads}. Check the lamp, the focus and the slide before you trust new results."
+
+
+def draw_control(chart: ControlChart, axes: Axes, colours: Colours) -> None:
+    reads, numbers = np.array(chart.reads), np.arange(1, len(chart.reads) + 1)
+    alarms = np.array(chart.alarms)
+    axes.axhline(chart.centre, color=colours.muted, lw=1, label="Centre")
+    for sign, label in ((1, "Control limits"), (-1, None)):
+        axes.axhline(
+            chart.centre + 3 * sign * chart.sigma, color=colours.muted, ls="--", lw=1, label=label
+        )
+    axes.plot(numbers, reads, "o-", color=colours.accent, ms=4, lw=1)
+    axes.plot(numbers[alarms], reads[alarms], "X", color=colours.bad, ms=9, label="Drift")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="Read of the control slide", ylabel="Damaged (%)")
+
+
+def draw_trend(
+    results: Sequence[Listing], limit_fraction: float, axes: Axes, colours: Colours
+) -> None:
+    axes.axhline(100 * limit_fraction, color=colours.muted, ls="--", lw=1, label="Limit")
+    for reliable, face, label in (
+        (True, colours.accent, "Result and 95% interval"),
+        (False, colours.panel, "Not reliable"),
+    ):
+        rows = [
+            (
+                date2num(_day(one)),
+                100 * one.damaged_fraction,
+                100 * one.interval[0],
+                100 * one.interval[1],
+            )
+            for one in results
+            if one.damaged_fraction is not None and one.interval and one.reliable == reliable
+        ]
+        if rows:
+            days, values, lows, highs = np.array(rows).T
+            axes.vlines(days, lows, highs, color=colours.accent, lw=1, alpha=0.6)
+            axes.plot(days, values, "o", color=colours.accent, mfc=face, ms=5, label=label)
+    if results:
+        all_days = [date2num(_day(one)) for one in results]
+        axes.set_xlim(min(all_days) - 3, max(all_days) + 3)
+    locator = AutoDateLocator()
+    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    axes.set(ylim=(0, None), xlabel="Collected", ylabel="Damaged (%)")
+
+
+def _day(result: Listing) -> datetime:
+    return datetime.combine(result.collected or result.analysed.date(), time())

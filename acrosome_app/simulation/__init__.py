@@ -1,0 +1,1 @@
+"""Seeded microscope fields whose truth is known."""

@@ -1,0 +1,43 @@
+"""Write a file whole or not at all, and say in plain words why a disk refused."""
+
+import errno
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from acrosome_app.domain.errors import AcrosomeError
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An earlier file of that name stays as it was until the new one is safely on disk."""
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a draft to write, which takes the place of `path` when the block ends well."""
+    draft = path.parent / f".{uuid.uuid4().hex[:12]}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise AcrosomeError(f"{path} could not be written: {explain(error)}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def explain(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EFBIG):
+        return "the disk is full. Free some space and try again"
+    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        return "it is open in another program, or its folder is read-only"
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file or folder"
+    return (error.strerror or str(error)).lower()

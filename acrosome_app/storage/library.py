@@ -1,0 +1,141 @@
+"""The model library: the starter models, and every version that the laboratory has trained."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from acrosome_app import paths
+from acrosome_app.domain.errors import ModelError
+from acrosome_app.domain.models import ModelStamp, Signature
+from acrosome_app.domain.records import now
+from acrosome_app.learning.model import Model
+from acrosome_app.storage.documents import load_document, save_document
+from acrosome_app.storage.files import write_whole
+from acrosome_app.storage.model_file import SUFFIX, load_model, save_model
+
+STARTERS = ("boar-phase", "boar-stained")
+_INDEX_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class StoredModel:
+    model: Model
+    stamp: ModelStamp
+    path: Path
+
+
+@dataclass(frozen=True)
+class _Index:
+    activations: tuple[str, ...] = ()
+    """Oldest first; the last is in use."""
+    approvals: dict[str, Signature] = field(default_factory=dict)
+    """By the file's SHA-256, so that a changed file is no longer approved."""
+
+
+class Library:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "models"
+
+    def names(self) -> list[str]:
+        own = sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime)
+        return [*STARTERS, *(path.stem for path in own)]
+
+    def load(self, name_or_file: str | None = None) -> StoredModel:
+        """A model of the library, a model file, or by default the active model."""
+        wanted = name_or_file or self.active()
+        if wanted in self.names():
+            folder = paths.bundled("models") if wanted in STARTERS else self._folder
+            path = folder / f"{wanted}{SUFFIX}"
+        elif not (path := Path(wanted)).is_file():
+            raise ModelError(
+                f'There is no model "{wanted}". Give a model file, or one of: {", ".join(self.names())}.'
+            )
+        model, digest = load_model(path), _digest(path)
+        approval = self._index().approvals.get(digest)
+        stamp = ModelStamp(path.stem, digest, model.card.optics, model.card.simulated, approval)
+        return StoredModel(model, stamp, path)
+
+    def find(self, stamp: ModelStamp) -> StoredModel:
+        """The very model that a result was made with."""
+        if (
+            stamp.name in self.names()
+            and (found := self.load(stamp.name)).stamp.sha256 == stamp.sha256
+        ):
+            return found
+        raise ModelError(
+            f'The model "{stamp.name}" that this sample was analysed with is not in the library. Import it, or analyse the sample with another model.'
+        )
+
+    def add(self, model: Model) -> str:
+        path = self._next_version(model.card.name)
+        save_model(model, path)
+        return path.stem
+
+    def import_file(self, source: Path) -> str:
+        """Approval does not travel with a file: each installation gives its own."""
+        model, digest = load_model(source), _digest(source)
+        for path in self._folder.glob(f"*{SUFFIX}"):
+            if _digest(path) == digest:
+                return path.stem
+        path = self._next_version(model.card.name)
+        write_whole(path, source.read_bytes())
+        return path.stem
+
+    def export_file(self, name: str, target: Path) -> None:
+        write_whole(target, self.load(name).path.read_bytes())
+
+    def approve(self, name: str, person: str) -> None:
+        stored, index = self.load(name), self._index()
+        if obstacle := approval_obstacle(stored):
+            raise ModelError(f'"{name}" cannot be approved: {obstacle}.')
+        if not person.strip():
+            raise ModelError("Approval needs the name of the person who gives it.")
+        approval = Signature(person.strip(), now())
+        self._save(replace(index, approvals=index.approvals | {stored.stamp.sha256: approval}))
+
+    def active(self) -> str:
+        return (STARTERS[0], *self._index().activations)[-1]
+
+    def previous(self) -> str | None:
+        """The model that `roll_back` would return to."""
+        return (None, STARTERS[0], *self._index().activations)[-2]
+
+    def activate(self, name: str) -> None:
+        if name not in self.names():
+            raise ModelError(f'There is no model "{name}" in the library. Import it first.')
+        if name != self.active():
+            index = self._index()
+            self._save(replace(index, activations=(*index.activations, name)))
+
+    def roll_back(self) -> None:
+        index = self._index()
+        self._save(replace(index, activations=index.activations[:-1]))
+
+    def _next_version(self, name: str) -> Path:
+        stem = re.sub(r"-v\d+$", "", re.sub(r"\W+", "-", name.lower()).strip("-")[:60]) or "model"
+        taken = [re.fullmatch(rf"{re.escape(stem)}-v(\d+)", other) for other in self.names()]
+        version = 1 + max((int(match[1]) for match in taken if match), default=0)
+        return self._folder / f"{stem}-v{version}{SUFFIX}"
+
+    def _index(self) -> _Index:
+        return load_document(self._folder / "library.json", _Index, _INDEX_VERSION)
+
+    def _save(self, index: _Index) -> None:
+        save_document(self._folder / "library.json", index, _INDEX_VERSION)
+
+
+def approval_obstacle(stored: StoredModel) -> str | None:
+    card = stored.model.card
+    if card.simulated:
+        return "it was trained on simulated images"
+    if not card.validation.better_than_chance:
+        return "it is no better than chance"
+    if not card.validation.strong_enough:
+        return "it is too weak to measure a percentage"
+    return "it is already approved" if stored.stamp.approval else None
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

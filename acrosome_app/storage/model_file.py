@@ -1,0 +1,117 @@
+"""The `.acromodel` format: a zip of `model.json` and `.npy` arrays. Nothing in it is executed."""
+
+import io
+import json
+import math
+import zipfile
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.errors import ModelError
+from acrosome_app.domain.features import FEATURE_COUNT, FEATURE_VERSION
+from acrosome_app.domain.models import Card
+from acrosome_app.imaging.patches import HEAD_PX, PATCH_SHAPE
+from acrosome_app.learning.checks import CHECKS
+from acrosome_app.learning.ensembles import Rules
+from acrosome_app.learning.model import DETECTORS, Model, Reference
+from acrosome_app.learning.network import Networks
+from acrosome_app.storage.files import explain, write_whole
+
+SUFFIX = ".acromodel"
+FORMAT_VERSION = 1
+_MOST_BYTES = 200 * 2**20
+_CARD = TypeAdapter(Card)
+_IMAGING = {"features": FEATURE_VERSION, "head_px": HEAD_PX, "patch_px": list(PATCH_SHAPE)}
+
+
+def save_model(model: Model, path: Path) -> None:
+    header = {
+        "format": "acromodel",
+        "version": FORMAT_VERSION,
+        "imaging": _IMAGING,
+        "card": _CARD.dump_python(model.card, mode="json"),
+        "tolerances": model.tolerances,
+        "skews": list(model.ensembles),
+    }
+    reference = asdict(model.reference) | {"features": model.reference.features.astype(np.float16)}
+    parts = {"reference": reference}
+    parts |= {f"detector{k}": asdict(networks) for k, networks in enumerate(model.detectors)}
+    parts |= {f"rules{k}": asdict(rules) for k, rules in enumerate(model.ensembles.values())}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("model.json", json.dumps(header, indent=1))
+        for part, arrays in parts.items():
+            for name, array in arrays.items():
+                with archive.open(f"{part}/{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+    write_whole(path, content.getvalue())
+
+
+def load_model(path: Path) -> Model:
+    try:
+        with path.open("rb") as file:
+            try:
+                return _read(zipfile.ZipFile(file), path)
+            except ModelError:
+                raise
+            except Exception as error:  # zip, JSON and numpy each fail in many ways
+                raise ModelError(
+                    f"{path} is damaged or is not a model file. Export or train it again."
+                ) from error
+    except OSError as error:
+        raise ModelError(f"The model {path} cannot be read: {explain(error)}.") from error
+
+
+def _read(archive: zipfile.ZipFile, path: Path) -> Model:
+    if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+        raise ModelError(f"{path} would unpack to over 200 MB, which is too large for a model.")
+    header = json.loads(archive.read("model.json"))
+    if header["version"] > FORMAT_VERSION or header["imaging"]["features"] > FEATURE_VERSION:
+        raise ModelError(f"{path} comes from a newer version of Acrosome QC. Update the program.")
+
+    def arrays(part: str, kind: type) -> dict[str, Array]:
+        return {f.name: _array(archive.read(f"{part}/{f.name}.npy")) for f in fields(kind)}
+
+    reference = arrays("reference", Reference)
+    model = Model(
+        _CARD.validate_python(header["card"]),
+        tuple(Networks(**arrays(f"detector{k}", Networks)) for k in range(len(DETECTORS))),
+        Reference(**reference | {"features": reference["features"].astype(np.float32)}),
+        {name: float(header["tolerances"][name]) for name in CHECKS},
+        {float(s): Rules(**arrays(f"rules{k}", Rules)) for k, s in enumerate(header["skews"])},
+    )
+    _try_out(model)
+    return model
+
+
+def _array(content: bytes) -> Array:
+    """Numbers only, and no more of them than the member holds, whatever its header claims."""
+    file = io.BytesIO(content)
+    np.lib.format.read_magic(file)
+    shape, fortran, kind = np.lib.format.read_array_header_1_0(file)
+    if kind.kind not in "bif":
+        raise ValueError("not numbers")
+    flat = np.frombuffer(content, kind, math.prod(shape), file.tell())
+    return flat.reshape(shape, order="F" if fortran else "C")
+
+
+def _try_out(model: Model) -> None:
+    """Fail now, not half-way through a sample, if the parts do not fit together."""
+    known = model.reference
+    sound = (
+        known.damaged.dtype == bool
+        and 0 < known.damaged.sum() < len(known.damaged)
+        and known.groups.shape == known.damaged.shape
+        and known.features.shape == (len(known.damaged), FEATURE_COUNT)
+        and known.scores.shape == (len(known.damaged), len(DETECTORS))
+        and np.isfinite(known.features).all()
+        and (abs(known.scores - 0.5) <= 0.5).all()
+        and np.isfinite(model.score(known.features[:1])).all()
+        and all(rules.decide(known.scores[:1]).size for rules in model.ensembles.values())
+    )
+    if not sound:
+        raise ValueError("inconsistent arrays")

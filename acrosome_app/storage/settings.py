@@ -1,0 +1,17 @@
+"""The laboratory's settings file."""
+
+from pathlib import Path
+
+from acrosome_app.domain.settings import Settings
+from acrosome_app.storage.documents import load_document, save_document
+
+SETTINGS_FILE = "settings.json"
+_VERSION = 1
+
+
+def load_settings(home: Path) -> Settings:
+    return load_document(home / SETTINGS_FILE, Settings, _VERSION)
+
+
+def save_settings(home: Path, settings: Settings) -> None:
+    save_document(home / SETTINGS_FILE, settings, _VERSION)

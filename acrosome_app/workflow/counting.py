@@ -1,0 +1,68 @@
+"""The heads that count in a sample, as arrays."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.samples import HeadKey, Mark, Sample
+from acrosome_app.learning.model import Model
+
+_LABELS = {Mark.INTACT: 0.0, Mark.DAMAGED: 1.0}
+
+
+@dataclass(frozen=True)
+class Count:
+    keys: list[HeadKey]
+    scores: Array
+    """(heads, folds, detectors)."""
+    features: Array
+    fields: Array
+    labels: Array
+    """0 or 1 where a person has said so, else NaN."""
+    length_px: float
+    length_um: float | None
+    rejections: dict[str, int]
+
+    @property
+    def network(self) -> Array:
+        return self.scores[..., 0]
+
+
+def score_all(sample: Sample, model: Model) -> Array:
+    """(objects, folds, detectors) in the order of `Sample.heads`."""
+    features = [head.features for _, head in sample.heads()]
+    return model.score(np.array(features).reshape(-1, model.reference.features.shape[1]))
+
+
+def count(sample: Sample, scores: Array) -> Count | None:
+    """None when there is nothing to count."""
+    if not sample.shows_sperm:
+        return None
+    review, heads = sample.review, list(sample.heads())
+    rows = [row for row, (key, head) in enumerate(heads) if review.counts(key, head)]
+    if not rows:
+        return None
+    keys, counted = [heads[row][0] for row in rows], [heads[row][1] for row in rows]
+    numbers = {field.digest: number for number, field in enumerate(sample.fields)}
+    fields = np.array([numbers[digest] for digest, _ in keys])
+    lengths = np.array([head.length_px for head in counted])
+    microns = lengths * np.array([field.um_per_px or np.nan for field in sample.fields])[fields]
+    rejections = Counter(
+        str(review.marks.get(key) or head.rejection)
+        for key, head in heads
+        if key[0] not in review.excluded_fields and not review.counts(key, head)
+    )
+    return Count(
+        keys=keys,
+        scores=scores[rows],
+        features=np.array([head.features for head in counted]),
+        fields=fields,
+        labels=np.array(
+            [_LABELS.get(review.marks.get(key, Mark.RESTORED), np.nan) for key in keys]
+        ),
+        length_px=float(np.median(lengths)),
+        length_um=None if np.isnan(microns).any() else float(np.median(microns)),
+        rejections=dict(rejections),
+    )

@@ -1,0 +1,151 @@
+"""From one picture to a measured field."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.errors import UnreadableImageError
+from acrosome_app.domain.heads import Fault, Field, Head, Rejection, SkippedFile
+from acrosome_app.domain.optics import Look, Optics, Setup
+from acrosome_app.imaging.crops import detect_in_crop
+from acrosome_app.imaging.detection import Detection, detect
+from acrosome_app.imaging.features import describe
+from acrosome_app.imaging.patches import cut_patches, cut_pictures
+from acrosome_app.imaging.quality import clipped_share, field_faults
+from acrosome_app.imaging.resampling import to_grey
+from acrosome_app.imaging.scale import find_look, sperm_count
+from acrosome_app.storage.images import read_pictures
+from acrosome_app.storage.pictures import Picture
+
+_SCALE_TOLERANCE = np.log(1.2)
+_WRONG_SCALE = np.log(1.35)
+
+
+@dataclass(frozen=True)
+class FieldRecipe:
+    """How to measure the fields of one sample."""
+
+    optics: Optics
+    setup: Setup = Setup()
+    crops: bool = False
+    look: Look | None = None
+    """Found on the sample's first images. A field that it does not suit finds its own."""
+
+    def pictures_of(self, path: Path) -> Iterator[Picture]:
+        return read_pictures(path, dark_field=self.optics is Optics.FLUORESCENCE)
+
+    def find_look(self, pictures: Iterable[Picture]) -> Look | None:
+        """Use the scale given, else the metadata's if heads are seen at it, else estimate one."""
+        remaining = iter(pictures)
+        first = next(remaining, None)
+        if first is None:
+            return None
+        length = self.setup.expected_length_px()
+        if length is None and first.um_per_px:
+            stated = self.setup.species.head_length_um / first.um_per_px
+            if look := find_look([to_grey(first.pixels)], self.optics, length_px=stated):
+                return look
+        greys = (to_grey(picture.pixels) for picture in chain([first], remaining))
+        return find_look(greys, self.optics, length_px=length)
+
+
+def measure_file(recipe: FieldRecipe, path: Path) -> list[Field | SkippedFile]:
+    found: list[Field | SkippedFile] = []
+    try:
+        for picture in recipe.pictures_of(path):
+            found.append(measure_picture(recipe, picture, str(path)))
+    except UnreadableImageError as error:
+        found.append(SkippedFile(str(path), str(error)))
+    return found
+
+
+def measure_picture(recipe: FieldRecipe, picture: Picture, path: str) -> Field:
+    pixels, grey = picture.pixels, to_grey(picture.pixels)
+    um_per_px = recipe.setup.um_per_px or picture.um_per_px
+    faults = [Fault.STACK] if picture.from_stack else []
+    heads: tuple[Head, ...] = ()
+    sighting = _in_crop(recipe, grey) if recipe.crops else _in_field(recipe, picture, grey)
+    if sighting is None:
+        faults += [Fault.NO_SPERM] + [Fault.OVEREXPOSED] * (clipped_share(pixels) > 0.05)
+    else:
+        found, look = sighting
+        features = describe(cut_patches(grey, found, look), bright=look.bright)
+        heads = _heads(found, features, cut_pictures(picture.as_bytes(), found))
+        if not recipe.crops:
+            faults += field_faults(pixels, found, features, look)
+            faults += [] if sperm_count(found, look.optics) else [Fault.NO_SPERM]
+            expected = replace(recipe.setup, um_per_px=um_per_px).expected_length_px()
+            if expected and _scale_error(found, expected) > _WRONG_SCALE:
+                faults.append(Fault.WRONG_SCALE)
+    digest = hashlib.sha256(f"{pixels.shape}".encode())
+    digest.update(np.ascontiguousarray(pixels).data)
+    return Field(
+        path=path,
+        page=picture.page,
+        digest=digest.hexdigest(),
+        width_px=grey.shape[1],
+        height_px=grey.shape[0],
+        look=sighting[1] if sighting else None,
+        um_per_px=um_per_px,
+        heads=heads,
+        faults=tuple(faults),
+    )
+
+
+def _in_crop(recipe: FieldRecipe, grey: Array) -> tuple[Detection, Look] | None:
+    if grey.min() == grey.max():
+        return None
+    return detect_in_crop(grey, recipe.optics, length_px=recipe.setup.expected_length_px())
+
+
+def _in_field(recipe: FieldRecipe, picture: Picture, grey: Array) -> tuple[Detection, Look] | None:
+    given, look = recipe.setup.expected_length_px(), recipe.look
+    if look is None and given:
+        look = Look(recipe.optics, given, recipe.optics.polarities[0])
+    found = detect(grey, look) if look else None
+    if not given and (found is None or not _suits(found, recipe.optics)):
+        own = recipe.find_look([picture])
+        rival = detect(grey, own) if own else None
+        # One head at another scale than the rest of the sample is more likely debris.
+        needed = 0 if found is None else sperm_count(found, recipe.optics) + 1
+        if rival is not None and sperm_count(rival, recipe.optics) > needed:
+            found, look = rival, own
+    if found is None or look is None or found.cluttered:
+        return None
+    if not given and _scale_error(found, look.length_px) > _SCALE_TOLERANCE:
+        look = replace(look, length_px=float(np.median(found.shapes.length[found.accepted])))
+        found = detect(grey, look)
+    return found, look
+
+
+def _suits(found: Detection, optics: Optics) -> bool:
+    wrong_size = found.rejections.count(Rejection.SMALL) + found.rejections.count(Rejection.LARGE)
+    return sperm_count(found, optics) > wrong_size / 4
+
+
+def _scale_error(found: Detection, length_px: float) -> float:
+    lengths = found.shapes.length[found.accepted]
+    return float(abs(np.log(np.median(lengths) / length_px))) if len(lengths) >= 3 else 0.0
+
+
+def _heads(found: Detection, features: Array, pictures: list[bytes]) -> tuple[Head, ...]:
+    shapes = found.shapes
+    outlines = np.stack([found.outlines.real, found.outlines.imag], 2).astype(np.float32)
+    return tuple(
+        Head(
+            x=float(shapes.centre[k].real),
+            y=float(shapes.centre[k].imag),
+            length_px=float(shapes.length[k]),
+            width_px=float(shapes.width[k]),
+            outline=outlines[k],
+            rejection=found.rejections[k],
+            features=features[k],
+            picture=pictures[k],
+        )
+        for k in range(len(shapes))
+    )

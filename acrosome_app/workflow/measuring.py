@@ -1,0 +1,79 @@
+"""From paths to a sample of measured fields."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from acrosome_app.domain.errors import UnreadableImageError
+from acrosome_app.domain.heads import Field, SkippedFile
+from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.samples import Sample
+from acrosome_app.storage.images import list_images
+from acrosome_app.storage.pictures import Picture
+from acrosome_app.workflow.fields import FieldRecipe, measure_file
+from acrosome_app.workflow.parallel import ordered_map
+
+_PROBES = 6
+
+
+def measure(
+    paths: Sequence[Path],
+    recipe: FieldRecipe,
+    *,
+    into: Sample | None = None,
+    any_optics: bool = False,
+) -> Job[Sample]:
+    """Find the heads in all images under `paths`, and add them to a sample.
+
+    With `any_optics`, images that show no heads under the recipe's optics are tried under the
+    others, so that the result can say which model would suit them.
+    """
+    sample, files = into or Sample(), list_images(paths)
+    yield Progress("Measuring the scale", 0, len(files))
+    recipe = _with_look(recipe, sample, files, any_optics)
+    fields = {field.digest: field for field in sample.fields}
+    retried = {str(file) for file in files}
+    skipped = [file for file in sample.skipped if file.path not in retried]
+    duplicates = list(sample.duplicates)
+    with closing(measure_each(files, recipe)) as measured:
+        for done, items in enumerate(measured, 1):
+            for item in items:
+                if isinstance(item, SkippedFile):
+                    skipped.append(item)
+                elif item.digest not in fields:
+                    fields[item.digest] = item
+                elif item.source != fields[item.digest].source and item.source not in duplicates:
+                    duplicates.append(item.source)
+            yield Progress("Finding heads", done, len(files))
+    return Sample(tuple(fields.values()), tuple(skipped), tuple(duplicates), sample.review)
+
+
+def measure_each(
+    files: Sequence[Path], recipe: FieldRecipe
+) -> Generator[list[Field | SkippedFile], None, None]:
+    return ordered_map(partial(measure_file, recipe), files)
+
+
+def _with_look(
+    recipe: FieldRecipe, sample: Sample, files: Sequence[Path], any_optics: bool
+) -> FieldRecipe:
+    if recipe.crops:
+        return recipe
+    known = [field.look for field in sample.fields if field.look and field.accepted]
+    if known:
+        return replace(recipe, optics=known[0].optics, look=known[0])
+    others = [optics for optics in Optics if any_optics and optics is not recipe.optics]
+    for trial in (recipe, *(replace(recipe, optics=optics) for optics in others)):
+        if look := trial.find_look(islice(_probes(trial, files), _PROBES)):
+            return replace(trial, look=look)
+    return recipe
+
+
+def _probes(recipe: FieldRecipe, files: Sequence[Path]) -> Iterator[Picture]:
+    for path in files[:: max(1, len(files) // _PROBES)]:
+        with suppress(UnreadableImageError):  # reported when its turn comes
+            yield from recipe.pictures_of(path)

@@ -1,0 +1,51 @@
+"""Simulated slides, taken through the same imaging as real ones."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from acrosome_app.domain.heads import Field
+from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.labels import LabelledHead
+from acrosome_app.domain.optics import Look, Optics
+from acrosome_app.simulation.microscope import Microscope
+from acrosome_app.simulation.samples import SimulatedField, simulate_sample
+from acrosome_app.storage.files import replacing
+from acrosome_app.storage.pictures import Picture
+from acrosome_app.workflow.fields import FieldRecipe, measure_picture
+
+DEMO_NAME = "Demo (simulated)"
+DEMO_MODEL = "boar-phase"
+DEMO_HEADS = 240
+DEMO_DAMAGED_FRACTION = 0.15
+_DEMO_SCOPE = Microscope(
+    Optics.PHASE, head_length_px=72, size_px=(900, 675), cells_per_field=12, lamp=(0.56, 0.58, 0.55)
+)
+
+
+def write_demo(folder: Path) -> Job[Path]:
+    fields = simulate_sample(
+        _DEMO_SCOPE, heads=DEMO_HEADS, damaged_fraction=DEMO_DAMAGED_FRACTION, seed=7
+    )
+    for done, field in enumerate(fields, 1):
+        with replacing(folder / f"field-{done:02}.jpg") as draft:
+            Image.fromarray(field.pixels).save(draft, "JPEG", quality=95)
+        yield Progress("Simulating a sample", done, DEMO_HEADS // _DEMO_SCOPE.cells_per_field)
+    return folder
+
+
+def measure_simulated(scope: Microscope, field: SimulatedField) -> Field:
+    bright = scope.bright or scope.optics is Optics.FLUORESCENCE
+    recipe = FieldRecipe(scope.optics, look=Look(scope.optics, scope.head_length_px, bright))
+    return measure_picture(recipe, Picture(field.pixels), "simulated")
+
+
+def labelled_slide(scope: Microscope, heads: int, seed: int) -> list[LabelledHead]:
+    """The accepted heads of a half-damaged slide, labelled by the simulator's truth."""
+    fields = simulate_sample(scope, heads=heads, damaged_fraction=0.5, seed=seed)
+    return [
+        LabelledHead(head, true.cell.damaged, f"slide {seed}", "simulated")
+        for field in fields
+        for head in measure_simulated(scope, field).accepted
+        if (true := field.head_at(head.x, head.y))
+    ]

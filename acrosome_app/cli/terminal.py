@@ -47,11 +47,18 @@ def with_progress(job: Job[T]) -> T:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
+        *columns,
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task("Starting", total=None)
         return finish(
-            job, lambda p: bar.update(task, description=p.stage, completed=p.done, total=p.total)
+            job,
+            lambda p: bar.update(
+                task, description=p.stage, completed=p.done, total=p.total, refresh=True
+            ),
         )
 
 

@@ -15,3 +15,12 @@ class ModelError(AcrosomeError):
 
 class QuantificationError(AcrosomeError, ValueError):
     """The scores do not determine a prevalence."""
+
+
+class UnknownClassError(AcrosomeError):
+    """Class folders whose names must be asked about, because a guess could swap the classes."""
+
+    def __init__(self, names: list[str]) -> None:
+        quoted = ", ".join(f'"{name}"' for name in names)
+        super().__init__(f"It is not clear which class these folders hold: {quoted}.")
+        self.names = names

@@ -1,5 +1,6 @@
 """Heads, and the fields that they were found in."""
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -52,7 +53,7 @@ class Head:
     length_px: float
     width_px: float
     outline: Array = field(repr=False)
-    """(points, 2): x and y."""
+    """(points, 2): x and y, starting at the apex of the acrosome."""
     rejection: Rejection | None
     features: Array = field(repr=False)
     picture: bytes = field(repr=False)
@@ -84,6 +85,11 @@ class Field:
     @property
     def name(self) -> str:
         return self.source.replace("\\", "/").rpartition("/")[2]
+
+    def place_of(self, x: float, y: float) -> int | None:
+        """The index of the head centred there, to within less than half a head's width."""
+        distances = [math.hypot(head.x - x, head.y - y) / head.length_px for head in self.heads]
+        return distances.index(min(distances)) if min(distances, default=1) < 0.25 else None
 
     @property
     def accepted(self) -> tuple[Head, ...]:

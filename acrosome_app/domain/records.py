@@ -70,6 +70,24 @@ class Record:
     def report_number(self) -> str:
         return f"{self.number}-A{self.revision}" if self.revision else self.number
 
+    def listing(self) -> "Listing":
+        details, result = self.details, self.analysis.result
+        return Listing(
+            number=self.number,
+            sample_id=details.sample_id,
+            animal=details.animal,
+            control=details.control,
+            analysed=self.analysed,
+            collected=details.collected,
+            state=self.state,
+            damaged_fraction=result.damaged_fraction if result else None,
+            interval=result.interval if result else None,
+            variance=result.variance if result else None,
+            reliable=bool(result and result.reliable),
+            simulated_model=self.model.simulated,
+            verdict=result.verdict if result else None,
+        )
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -88,3 +106,15 @@ class Listing:
     reliable: bool
     simulated_model: bool
     verdict: Verdict | None
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which records to list. What is left as it is matches all."""
+
+    text: str = ""
+    state: State | None = None
+    verdict: Verdict | None = None
+    day: date | None = None
+    animal: str | None = None
+    control: bool | None = None

@@ -46,3 +46,14 @@ class Sample:
         for one in self.fields:
             for index, head in enumerate(one.heads):
                 yield (one.digest, index), head
+
+    def review_for(self, other: "Sample") -> Review:
+        """This sample's review, moved to the heads of the same images measured another way."""
+        fields = {one.digest: one for one in other.fields}
+        marks = {
+            (key[0], place): self.review.marks[key]
+            for key, head in self.heads()
+            if key in self.review.marks and key[0] in fields
+            if (place := fields[key[0]].place_of(head.x, head.y)) is not None
+        }
+        return Review(marks, self.review.excluded_fields)

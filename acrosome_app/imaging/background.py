@@ -7,7 +7,7 @@ from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.optics import Look, Optics
-from acrosome_app.imaging.resampling import resize, shrink
+from acrosome_app.imaging.resampling import enlarge, shrink
 
 _DETAIL_LENGTH_PX = 48
 _CELLS_A_HEAD = 2.5
@@ -31,7 +31,8 @@ def contrast(grey: Array, background: Array | float, look: Look) -> Array:
     difference = grey - background if look.bright else background - grey
     if look.optics is Optics.FLUORESCENCE:
         return difference
-    return difference / np.maximum(background, 1e-12, dtype=np.float32)
+    difference /= background
+    return difference
 
 
 def flatten(grey: Array, look: Look) -> Flattened:
@@ -49,7 +50,9 @@ def flatten(grey: Array, look: Look) -> Flattened:
         )
         cells = cells[tuple(nearest)]
     background = ndi.gaussian_filter(ndi.median_filter(cells, 7, mode="mirror"), 1, mode="nearest")
-    signal = contrast(detail, resize(background, detail.shape), look)
+    if look.optics is not Optics.FLUORESCENCE:
+        background = np.maximum(background, 1e-6 * abs(background).max() + 1e-30)
+    signal = contrast(detail, enlarge(background, detail.shape), look)
     if unlit is not None:
         signal[unlit] = 0
     return Flattened(signal, length, background, unlit)

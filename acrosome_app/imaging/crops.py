@@ -28,6 +28,7 @@ def detect_in_crop(
     blank = (small == 0) & (optics is not Optics.FLUORESCENCE)
     lit = frame[frame > 0]
     background = float(np.median(lit if blank.any() and len(lit) else frame))
+    background = background if optics is Optics.FLUORESCENCE else max(background, 1e-6)
     middle = complex(small.shape[1] - 1, small.shape[0] - 1) / 2
     lengths = [length_px / zoom] if length_px else np.multiply(_LENGTH_SHARES, max(small.shape))
     headings, sizes = (grid.ravel() for grid in np.meshgrid(_HEADINGS, lengths))

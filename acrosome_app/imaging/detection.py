@@ -48,10 +48,10 @@ def detect(grey: Array, look: Look) -> Detection:
     if look.optics is Optics.PHASE:
         seeds = Ellipses.joined(seeds, ring_seeds(signal, flat.length_px))
     outlines = tracing.search(signal, seeds, look.optics)
-    step, support = edge_strength(outlines)
-    outlines = outlines[(support > 0.68) & (step > 0.1 * typical(step))]
     for _ in range(2):
-        outlines = tracing.refine(signal, outlines, look.optics)
+        step, support = edge_strength(outlines)
+        promising = (support > 0.68) & (step > 0.1 * typical(step))
+        outlines = tracing.refine(signal, outlines[promising], look.optics)
     shapes = Ellipses.fitted(outlines.points)
     evidence = weigh(signal, outlines, shapes)
     keep, rejections = judge(outlines.points, shapes, evidence, flat, look.optics)

@@ -15,8 +15,8 @@ from acrosome_app.imaging.ellipses import RAYS, TURNS
 
 HEAD_PX = 48
 PATCH_SHAPE = (72, 48)
-PICTURE_PX = 104
-_PICTURE_HEAD_PX = 60
+_PICTURE_HEADS = 1.6
+_LONGEST_PICTURED_HEAD_PX = 64
 CENTRE = complex(PATCH_SHAPE[1] - 1, PATCH_SHAPE[0] - 1) / 2
 _Y, _X = np.indices(PATCH_SHAPE)
 _FROM_CENTRE = 1j * (_X + 1j * _Y - CENTRE)  # the real axis points at the acrosome
@@ -37,19 +37,18 @@ class Patches:
 
 def cut_patches(grey: Array, found: Detection, look: Look) -> Patches:
     shapes = found.shapes
-    image = Image.fromarray(grey)
     patches = np.empty((len(shapes), *PATCH_SHAPE), np.float32)
     radii = np.empty((len(shapes), RAYS), np.float32)
     for k, (centre, heading, length) in enumerate(
         zip(shapes.centre, shapes.heading, shapes.length, strict=True)
     ):
-        upright = _upright(image, centre, heading * length / HEAD_PX, PATCH_SHAPE)
-        patches[k] = contrast(np.asarray(upright), found.background[k], look)
+        upright = _upright(grey, centre, heading * length / HEAD_PX, PATCH_SHAPE)
+        patches[k] = contrast(np.asarray(upright), float(found.background[k]), look)
         local = (found.outlines[k] - centre) / heading * HEAD_PX / length
         radii[k] = np.interp(TURNS, np.angle(local), abs(local), period=2 * np.pi)
     # Smoothing hides where the camera's pixel grid fell, so scores do not follow rotation.
     patches = ndi.gaussian_filter(patches, 0.8, axes=(1, 2), radius=2)
-    masks = _DISTANCE <= radii[:, _RAY]
+    masks = radii[:, _RAY] >= _DISTANCE
     strength = np.array(
         [_strength(patch, mask) for patch, mask in zip(patches, masks, strict=True)]
     )
@@ -61,10 +60,12 @@ def cut_patches(grey: Array, found: Detection, look: Look) -> Patches:
 
 def cut_pictures(display: Array, found: Detection) -> list[bytes]:
     """Upright JPEG crops of a byte image, for people to look at."""
-    image, shapes, pictures = Image.fromarray(display), found.shapes, []
+    shapes, pictures = found.shapes, []
     for centre, axis in zip(shapes.centre, shapes.heading * shapes.length, strict=True):
         file = io.BytesIO()
-        picture = _upright(image, centre, axis / _PICTURE_HEAD_PX, (PICTURE_PX, PICTURE_PX))
+        head_px = float(np.clip(abs(axis), 16, _LONGEST_PICTURED_HEAD_PX))
+        side = round(_PICTURE_HEADS * head_px)
+        picture = _upright(display, centre, axis / head_px, (side, side))
         picture.save(file, "JPEG", quality=93)
         pictures.append(file.getvalue())
     return pictures
@@ -83,22 +84,16 @@ def _strength(patch: Array, mask: Array) -> float:
     )
 
 
-def _upright(
-    image: Image.Image, centre: complex, up: complex, shape: tuple[int, int]
-) -> Image.Image:
+def _upright(image: Array, centre: complex, up: complex, shape: tuple[int, int]) -> Image.Image:
     """Resample around `centre`; `up` is the step in the image for one pixel up in the result."""
     reach = int(abs(up) * np.hypot(*shape) / 2) + 4
-    left = min(max(int(centre.real), 0), image.width - 1) - reach
-    top = min(max(int(centre.imag), 0), image.height - 1) - reach
-    far = min(left + 2 * reach, image.width), min(top + 2 * reach, image.height)
-    window = image.crop((max(left, 0), max(top, 0), *far))
-    if window.size != (2 * reach, 2 * reach):
-        before = max(-top, 0), max(-left, 0)
-        pads = [
-            (b, 2 * reach - b - side) for b, side in zip(before, window.size[::-1], strict=True)
-        ]
-        pixels = np.asarray(window)
-        window = Image.fromarray(np.pad(pixels, pads + [(0, 0)] * (pixels.ndim - 2), mode="edge"))
+    top, left = int(centre.imag) - reach, int(centre.real) - reach
+    if min(top, left) >= 0 and top + 2 * reach <= len(image) and left + 2 * reach <= image.shape[1]:
+        square = image[top : top + 2 * reach, left : left + 2 * reach]
+    else:  # the border is repeated outwards
+        span = np.arange(2 * reach)
+        square = image[np.clip(top + span, 0, len(image) - 1)].take(left + span, 1, mode="clip")
+    window = Image.fromarray(np.ascontiguousarray(square))
     side = min(2 * reach, round(2 * reach * 1.3 / abs(up)))
     zoom = side / (2 * reach)
     window = window.resize((side, side), Image.Resampling.BICUBIC, reducing_gap=3)

@@ -13,22 +13,32 @@ def to_grey(pixels: Array) -> Array:
     """Luminance, (height, width) float32, in the units of `pixels`."""
     if pixels.ndim == 2:
         return np.asarray(pixels, np.float32)
-    if pixels.dtype == np.uint8:
-        return np.asarray(Image.fromarray(pixels).convert("F"))
-    return np.asarray(pixels, np.float32) @ _LUMA
+    grey = np.empty(pixels.shape[:2], np.float32)
+    for top in range(0, len(grey), 32):  # in strips that stay in the processor's cache
+        strip = pixels[top : top + 32].reshape(-1, 3).astype(np.float32)
+        np.matmul(strip, _LUMA, out=grey[top : top + 32].reshape(-1))
+    return grey
 
 
-def resize(image: Array, shape: tuple[int, ...]) -> Array:
-    """Resample a float32 image to `shape`, averaging when it shrinks."""
-    if image.shape == shape:
-        return image
-    resized = Image.fromarray(image).resize(shape[::-1], Image.Resampling.BILINEAR, reducing_gap=2)
-    return np.asarray(resized)
+def enlarge(image: Array, shape: tuple[int, ...]) -> Array:
+    """Interpolate a small float32 image linearly, as two matrix products."""
+
+    def weights(target: int, source: int) -> Array:
+        position = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
+        return np.maximum(1 - abs(position[:, None] - np.arange(source)), 0).astype(np.float32)
+
+    return weights(shape[0], image.shape[0]) @ (image @ weights(shape[1], image.shape[1]).T)
 
 
 def shrink(image: Array, factor: float) -> Array:
-    """The image `factor` times smaller, and never larger."""
-    return resize(image, tuple(max(1, round(side / max(factor, 1))) for side in image.shape))
+    """A float32 image `factor` times smaller, and never larger."""
+    shape = tuple(max(1, round(side / max(factor, 1))) for side in image.shape)
+    if image.shape == shape:
+        return image
+    resized = Image.fromarray(image).resize(
+        (shape[1], shape[0]), Image.Resampling.BILINEAR, reducing_gap=2
+    )
+    return np.asarray(resized)
 
 
 def rescale(points: Array, source: tuple[int, ...], target: tuple[int, ...]) -> Array:

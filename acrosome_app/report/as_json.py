@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from acrosome_app.domain.models import Card
 from acrosome_app.domain.results import DECISION_RULE, Result, Verdict
+from acrosome_app.report.validation_wording import conclusion
 from acrosome_app.report.wording import as_percent, intact_percent
 
 
@@ -66,4 +67,10 @@ def card_json(card: Card) -> dict[str, object]:
         "can_be_approved": checked.strong_enough,
         "hidden_units": card.hidden_units,
         "training_steps": card.training_steps,
+        "conclusion": conclusion(card),
+        "agreement": checked.agreement
+        and {
+            "bias_percent": as_percent(checked.agreement.bias),
+            "limits_percent": [as_percent(limit) for limit in checked.agreement.limits],
+        },
     }

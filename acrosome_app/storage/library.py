@@ -45,8 +45,7 @@ class Library:
         """A model of the library, a model file, or by default the active model."""
         wanted = name_or_file or self.active()
         if wanted in self.names():
-            folder = paths.bundled("models") if wanted in STARTERS else self._folder
-            path = folder / f"{wanted}{SUFFIX}"
+            path = self._path(wanted)
         elif not (path := Path(wanted)).is_file():
             raise ModelError(
                 f'There is no model "{wanted}". Give a model file, or one of: {", ".join(self.names())}.'
@@ -58,14 +57,16 @@ class Library:
 
     def find(self, stamp: ModelStamp) -> StoredModel:
         """The very model that a result was made with."""
-        if (
-            stamp.name in self.names()
-            and (found := self.load(stamp.name)).stamp.sha256 == stamp.sha256
-        ):
-            return found
+        for name in self.names():
+            if _digest(self._path(name)) == stamp.sha256:
+                return self.load(name)
         raise ModelError(
             f'The model "{stamp.name}" that this sample was analysed with is not in the library. Import it, or analyse the sample with another model.'
         )
+
+    def restamped(self, stamp: ModelStamp) -> ModelStamp:
+        """The stamp with the model's approval as it stands now."""
+        return replace(stamp, approval=self._index().approvals.get(stamp.sha256))
 
     def add(self, model: Model) -> str:
         path = self._next_version(model.card.name)
@@ -111,6 +112,9 @@ class Library:
     def roll_back(self) -> None:
         index = self._index()
         self._save(replace(index, activations=index.activations[:-1]))
+
+    def _path(self, name: str) -> Path:
+        return (paths.bundled("models") if name in STARTERS else self._folder) / f"{name}{SUFFIX}"
 
     def _next_version(self, name: str) -> Path:
         stem = re.sub(r"-v\d+$", "", re.sub(r"\W+", "-", name.lower()).strip("-")[:60]) or "model"

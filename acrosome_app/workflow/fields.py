@@ -14,6 +14,7 @@ from acrosome_app.domain.heads import Fault, Field, Head, Rejection, SkippedFile
 from acrosome_app.domain.optics import Look, Optics, Setup
 from acrosome_app.imaging.crops import detect_in_crop
 from acrosome_app.imaging.detection import Detection, detect
+from acrosome_app.imaging.ellipses import RAYS
 from acrosome_app.imaging.features import describe
 from acrosome_app.imaging.patches import cut_patches, cut_pictures
 from acrosome_app.imaging.quality import clipped_share, field_faults
@@ -135,7 +136,9 @@ def _scale_error(found: Detection, length_px: float) -> float:
 
 def _heads(found: Detection, features: Array, pictures: list[bytes]) -> tuple[Head, ...]:
     shapes = found.shapes
-    outlines = np.stack([found.outlines.real, found.outlines.imag], 2).astype(np.float32)
+    apex = ((found.outlines - shapes.centre[:, None]) / shapes.heading[:, None]).real.argmax(1)
+    points = np.take_along_axis(found.outlines, (apex[:, None] + np.arange(RAYS)) % RAYS, 1)
+    outlines = np.stack([points.real, points.imag], 2).astype(np.float32)
     return tuple(
         Head(
             x=float(shapes.centre[k].real),

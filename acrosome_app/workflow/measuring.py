@@ -1,6 +1,6 @@
 """From paths to a sample of measured fields."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -33,39 +33,38 @@ def measure(
     others, so that the result can say which model would suit them.
     """
     sample, files = into or Sample(), list_images(paths)
-    yield Progress("Measuring the scale", 0, len(files))
-    recipe = _with_look(recipe, sample, files, any_optics)
+    known = next((field.look for field in sample.fields if field.look and field.accepted), None)
+    if known:
+        recipe = replace(recipe, optics=known.optics, look=known)
     fields = {field.digest: field for field in sample.fields}
     retried = {str(file) for file in files}
     skipped = [file for file in sample.skipped if file.path not in retried]
     duplicates = list(sample.duplicates)
-    with closing(measure_each(files, recipe)) as measured:
-        for done, items in enumerate(measured, 1):
-            for item in items:
-                if isinstance(item, SkippedFile):
-                    skipped.append(item)
-                elif item.digest not in fields:
-                    fields[item.digest] = item
-                elif item.source != fields[item.digest].source and item.source not in duplicates:
-                    duplicates.append(item.source)
-            yield Progress("Finding heads", done, len(files))
+    for item in (yield from measure_all(files, recipe, any_optics=any_optics)):
+        if isinstance(item, SkippedFile):
+            skipped.append(item)
+        elif item.digest not in fields:
+            fields[item.digest] = item
+        elif item.source != fields[item.digest].source and item.source not in duplicates:
+            duplicates.append(item.source)
     return Sample(tuple(fields.values()), tuple(skipped), tuple(duplicates), sample.review)
 
 
-def measure_each(
-    files: Sequence[Path], recipe: FieldRecipe
-) -> Generator[list[Field | SkippedFile], None, None]:
-    return ordered_map(partial(measure_file, recipe), files)
+def measure_all(
+    files: Sequence[Path], recipe: FieldRecipe, *, any_optics: bool = False
+) -> Job[list[Field | SkippedFile]]:
+    if not recipe.crops and recipe.look is None:
+        yield Progress("Measuring the scale", 0, len(files))
+        recipe = _with_look(recipe, files, any_optics)
+    found: list[Field | SkippedFile] = []
+    with closing(ordered_map(partial(measure_file, recipe), files)) as measured:
+        for done, items in enumerate(measured, 1):
+            found += items
+            yield Progress("Finding heads", done, len(files))
+    return found
 
 
-def _with_look(
-    recipe: FieldRecipe, sample: Sample, files: Sequence[Path], any_optics: bool
-) -> FieldRecipe:
-    if recipe.crops:
-        return recipe
-    known = [field.look for field in sample.fields if field.look and field.accepted]
-    if known:
-        return replace(recipe, optics=known[0].optics, look=known[0])
+def _with_look(recipe: FieldRecipe, files: Sequence[Path], any_optics: bool) -> FieldRecipe:
     others = [optics for optics in Optics if any_optics and optics is not recipe.optics]
     for trial in (recipe, *(replace(recipe, optics=optics) for optics in others)):
         if look := trial.find_look(islice(_probes(trial, files), _PROBES)):

@@ -1,13 +1,22 @@
 """Use every core, in memory that does not grow with the number of items."""
 
+import multiprocessing
 import os
+import signal
+import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 A = TypeVar("A")
 B = TypeVar("B")
+
+_WORTH_FORKING = 8
+_WORTH_SPAWNING = 80
 
 
 def cores() -> int:
@@ -15,15 +24,37 @@ def cores() -> int:
     return min(8, len(usable) if usable else os.cpu_count() or 1)
 
 
-def ordered_map(function: Callable[[A], B], items: Iterable[A]) -> Generator[B, None, None]:
-    pool = ThreadPoolExecutor(cores())
+def ordered_map(function: Callable[[A], B], items: Sequence[A]) -> Generator[B, None, None]:
+    """`function` and its results must be picklable. Closing the generator stops the work."""
+    pool = _executor(len(items))
     pending: deque[Future[B]] = deque()
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > 2 * cores():
+            if len(pending) > 3 * cores():
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _executor(items: int) -> Executor:
+    """Processes scale better than threads, but a spawned one takes a second to import numpy."""
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
+    if cores() == 1 or items < (_WORTH_FORKING if may_fork else _WORTH_SPAWNING):
+        return ThreadPoolExecutor(cores())
+    context = multiprocessing.get_context("fork" if may_fork else "spawn")
+    return ProcessPoolExecutor(cores(), context, _prepare_worker)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,69 @@
+"""Labelling heads for training, with no window: the order, the labels and undo."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.samples import HeadKey, Mark, Sample
+from acrosome_app.storage.labels import Label, Labels
+
+_LEAST_LABELLED_SHARE = 0.9
+
+
+class Labelling:
+    """Every head has a fixed place in a random order.
+
+    The labelled start of that order is a random draw whichever heads the technician went for,
+    so only those heads serve for reference and validation. The others just teach the networks.
+    """
+
+    def __init__(
+        self, store: Labels, sample: Sample, scores: Mapping[HeadKey, float], optics: Optics
+    ) -> None:
+        self.sample, self.scores, self._store, self._optics = sample, scores, store, optics
+        heads = {key: head for key, head in sample.heads() if head.rejection is None}
+        self._draw = sorted(heads, key=lambda key: hashlib.sha256(repr(key).encode()).digest())
+        self.labels = {
+            key: label for key, label in store.load(sample.fields).items() if key in heads
+        }
+        self._undo: list[dict[HeadKey, Label]] = []
+
+    def order(self) -> list[HeadKey]:
+        """The least certain head first, then in turn one of the draw and the next least certain."""
+        uncertain = sorted(self._draw, key=lambda key: abs(self.scores[key] - 0.5))
+        return list(
+            dict.fromkeys(key for pair in zip(uncertain, self._draw, strict=True) for key in pair)
+        )
+
+    def mark(self, keys: Iterable[HeadKey], mark: Mark | None) -> None:
+        marks = {key: label.mark for key, label in self.labels.items()} | dict.fromkeys(keys, mark)
+        totals = accumulate(bool(marks.get(key)) for key in self._draw)
+        ends = (n for n, total in enumerate(totals, 1) if total >= _LEAST_LABELLED_SHARE * n)
+        drawn = set(self._draw[: max(ends, default=0)]) | {
+            key for key, old in self.labels.items() if old.random
+        }
+        self._change({key: Label(new, key in drawn) for key, new in marks.items() if new})
+
+    def accept(self, marks: Mapping[HeadKey, Mark]) -> None:
+        """Labels from a stain. No score chose these heads, so all count as drawn at random."""
+        self._change(self.labels | {key: Label(mark, random=True) for key, mark in marks.items()})
+
+    def undo(self) -> None:
+        if self._undo:
+            self._save(self._undo[-1])
+            self._undo.pop()
+
+    def _change(self, labels: dict[HeadKey, Label]) -> None:
+        before = self.labels
+        self._save(labels)
+        self._undo.append(before)
+
+    def _save(self, labels: dict[HeadKey, Label]) -> None:
+        changed = {
+            key: labels.get(key)
+            for key in labels | self.labels
+            if labels.get(key) != self.labels.get(key)
+        }
+        self._store.save(self.sample.fields, changed, self._optics)
+        self.labels = labels

@@ -1,0 +1,139 @@
+"""From simulated images to a result: its error, and the misfit alarm. Nothing here is real semen."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.models import ModelStamp
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.results import Criteria, Result
+from acrosome_app.domain.samples import Sample
+from acrosome_app.learning.training import train
+from acrosome_app.simulation.microscope import Microscope, random_microscope
+from acrosome_app.simulation.samples import simulate_sample
+from acrosome_app.storage.library import Library, StoredModel
+from acrosome_app.storage.pictures import Picture
+from acrosome_app.workflow.analyser import Analyser
+from acrosome_app.workflow.fields import FieldRecipe, measure_picture
+from acrosome_app.workflow.simulated import labelled_slide
+from benchmarks.common import ROOT, on_all_cores, table
+
+FRACTIONS = np.linspace(0.05, 0.5, 10)
+OPTICS = (Optics.PHASE, Optics.STAINED)
+CHANGES = (
+    {"blur": 0.03}, {"blur": 0.04}, {"blur": 0.055}, {"contrast": 0.35, "noise": 0.014},
+    {"contrast": 1.9}, {"ridge": 0.5}, {"solid": 1.0, "dye": (0.25, 0.25, 0.25)}, {"optics": None},
+)  # fmt: skip
+
+
+def laboratory_slide(optics: Optics, seed: int) -> Microscope:
+    """One microscope, with the small changes that one day and the next bring."""
+    blur, contrast, ridge, noise = np.random.default_rng(seed).uniform(0.9, 1.1, 4)
+    return Microscope(
+        optics,
+        60,
+        (640, 480),
+        10,
+        blur=0.014 * blur,
+        contrast=contrast,
+        ridge=ridge,
+        noise=0.008 * noise,
+    )
+
+
+@cache
+def analyser(optics: Optics, starter: bool) -> Analyser:
+    if starter:
+        return Analyser(Library(ROOT / "build").load(f"boar-{optics}"))
+    slides = (labelled_slide(laboratory_slide(optics, seed), 100, seed) for seed in range(900, 910))
+    model = finish(
+        train([head for slide in slides for head in slide], TrainingPlan("lab", optics, ""))
+    )
+    return Analyser(StoredModel(model, ModelStamp("lab", "", optics, simulated=True), ROOT))
+
+
+def result(scope: Microscope, model: Analyser, fraction: float, seed: int) -> Result | None:
+    pictures = [
+        Picture(f.pixels)
+        for f in simulate_sample(scope, heads=280, damaged_fraction=fraction, seed=seed)
+    ]
+    for optics in dict.fromkeys([model.stamp.optics, scope.optics]):
+        if look := FieldRecipe(optics).find_look(pictures[:6]):
+            fields = tuple(
+                measure_picture(FieldRecipe(optics, look=look), one, "") for one in pictures
+            )
+            return model.analyse(Sample(fields), Criteria()).result
+    return None
+
+
+def trial(optics: Optics, starter: bool, change: dict | None, seed: int) -> tuple[float, ...]:
+    """Error in points, alarm, committee warning, and whether the interval held the truth."""
+    scope = (
+        random_microscope(optics, np.random.default_rng(seed))
+        if starter
+        else laboratory_slide(optics, seed)
+    )
+    if change:
+        scope = replace(
+            scope,
+            **change | ({"optics": OPTICS[optics is Optics.PHASE]} if "optics" in change else {}),
+        )
+    fraction = FRACTIONS[seed % 10]
+    found = result(scope, analyser(optics, starter), fraction, seed)
+    if found is None:
+        return np.nan, 1, 0, 0
+    disagree = any(notice.code == "committee_disagrees" for notice in found.warnings)
+    held = found.interval[0] <= fraction <= found.interval[1]
+    return 100 * (found.damaged_fraction - fraction), not found.reliable, disagree, held
+
+
+def main() -> None:
+    usual_rows, changed_rows = [], []
+    for starter in (True, False):
+        for optics in OPTICS:
+            name = f"boar-{optics}" if starter else f"one {optics} microscope"
+            changes = [None] * 20 + list(CHANGES) * 2
+            count = len(changes)
+            trials = np.array(
+                on_all_cores(trial, [optics] * count, [starter] * count, changes, range(count)),
+                float,
+            )
+            error, alarm, committee, held = trials[:20].T
+            counts = (f"{column.sum():.0f} of 20" for column in (held, alarm, committee))
+            usual_rows.append(
+                (name, f"{abs(error).mean():.2f}", f"{abs(error).max():.1f}", *counts)
+            )
+            error, alarm = trials[20:, :2].T
+            moved = abs(error) > 5
+            changed_rows.append(
+                (
+                    name,
+                    len(error),
+                    int(np.isnan(error).sum()),
+                    f"{alarm[moved].sum():.0f} of {moved.sum()}",
+                )
+            )
+    table(
+        "Simulated samples of 280 heads, 5% to 50% damaged",
+        (
+            "model",
+            "mean error, points",
+            "worst",
+            "interval holds",
+            "false alarms",
+            "committee warnings",
+        ),
+        usual_rows,
+    )
+    table(
+        "Simulated changes of blur, contrast, preparation and optics",
+        ("model", "samples", "no result", "alarms where the result moved over 5 points"),
+        changed_rows,
+    )
+
+
+if __name__ == "__main__":
+    main()

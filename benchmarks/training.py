@@ -1,0 +1,121 @@
+"""Retraining on real labelled heads, and how long training takes."""
+
+import csv
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from sklearn.metrics import roc_auc_score
+
+from acrosome_app.domain.features import FeatureSet
+from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import LabelledHead, TrainingPlan
+from acrosome_app.domain.optics import Optics
+from acrosome_app.learning.model import Model
+from acrosome_app.learning.training import train
+from acrosome_app.simulation.microscope import Microscope
+from acrosome_app.workflow.counting import score_all
+from acrosome_app.workflow.fields import FieldRecipe
+from acrosome_app.workflow.measuring import measure
+from acrosome_app.workflow.simulated import labelled_slide
+from acrosome_app.workflow.training_sets import from_folders
+from benchmarks.common import DATA, on_all_cores, seconds, table
+
+BOAR, HUMAN = DATA / "boar-stained", DATA / "human-unstained-heads"
+
+
+def boar_labels() -> list[dict[str, str]]:
+    with (BOAR / "heads.csv").open() as file:
+        return [row for row in csv.DictReader(file) if row["acrosome"]]
+
+
+def write_boar_crops(folder: Path) -> None:
+    """Squares of about two head lengths, in one subfolder for each field."""
+    for k, row in enumerate(boar_labels()):
+        x, y, half = int(row["x"]), int(row["y"]), 80 if row["image"].startswith("1000") else 33
+        target = folder / row["acrosome"] / row["image"].replace("/", "-") / f"{k}.png"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        Image.open(BOAR / row["image"]).crop((x - half, y - half, x + half, y + half)).save(target)
+
+
+def crops(folder: Path, optics: Optics) -> list[LabelledHead]:
+    return list(finish(from_folders(folder, FieldRecipe(optics, crops=True), {})).heads)
+
+
+def trained(heads: list[LabelledHead], optics: Optics, features: FeatureSet) -> Model:
+    return finish(train(heads, TrainingPlan("benchmark", optics, "", feature_set=features)))
+
+
+def scored(model: Model, heads: list[LabelledHead]) -> list[tuple[bool, float]]:
+    scores = model.score(np.array([one.head.features for one in heads]))[..., 0].mean(1)
+    return [(one.damaged, score) for one, score in zip(heads, scores, strict=True)]
+
+
+def scored_in_field(model: Model, image: str) -> list[tuple[bool, float]]:
+    sample = finish(measure([BOAR / image], FieldRecipe(Optics.STAINED)))
+    scores = score_all(sample, model)[..., 0].mean(1)
+    return [
+        (row["acrosome"] == "damaged", scores[place])
+        for row in boar_labels()
+        if row["image"] == image
+        and (place := sample.fields[0].place_of(float(row["x"]), float(row["y"]))) is not None
+    ]
+
+
+def auc(pairs: list[tuple[bool, float]]) -> str:
+    return f"{roc_auc_score(*zip(*pairs, strict=True)):.3f} ({len(pairs)} heads)"
+
+
+def boar(features: FeatureSet) -> list[str]:
+    """Each field is scored, as crops and whole, by a model trained on the other fields' crops."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_boar_crops(Path(folder))
+        heads = crops(Path(folder), Optics.STAINED)
+    cropped, whole = [], {"400x": [], "1000x": []}
+    for image in sorted({row["image"] for row in boar_labels()}):
+        group = image.replace("/", "-")
+        model = trained([one for one in heads if one.group != group], Optics.STAINED, features)
+        cropped += scored(model, [one for one in heads if one.group == group])
+        whole[image.partition("/")[0]] += scored_in_field(model, image)
+    return [auc(cropped), *map(auc, whole.values())]
+
+
+def human(known: list[LabelledHead], fresh: list[LabelledHead], features: FeatureSet) -> list[str]:
+    model = trained(known, Optics.PHASE, features)
+    return [f"{model.card.validation.performance.auc:.3f}", auc(scored(model, fresh))]
+
+
+def main() -> None:
+    known, fresh = (crops(HUMAN / part, Optics.PHASE) for part in ("train", "valid"))
+    columns = [[*boar(one), *human(known, fresh, one)] for one in FeatureSet]
+    names = (
+        "boar crops, leaving out one field",
+        "the left-out fields whole, 400x",
+        "the left-out fields whole, 1000x",
+        "human crops, cross-validation in `train`",
+        "human crops, `valid`",
+    )
+    table("AUC (real images)", ("data", *FeatureSet), zip(names, *columns, strict=True))
+
+    labels = np.random.default_rng(0).permutation([one.damaged for one in known])
+    shuffled = [replace(one, damaged=label) for one, label in zip(known, labels, strict=True)]
+    chance = trained(shuffled, Optics.PHASE, FeatureSet.EXTENDED).card.validation
+    slides = on_all_cores(
+        labelled_slide, [Microscope(Optics.PHASE, 60)] * 10, [210] * 10, range(10)
+    )
+    heads = [head for slide in slides for head in slide][:2000]
+    took = seconds(lambda: trained(heads, Optics.PHASE, FeatureSet.EXTENDED))
+    rows = [
+        (
+            "human crops with shuffled labels (real)",
+            f"AUC {chance.performance.auc:.3f}; better than chance: {chance.better_than_chance}",
+        ),
+        (f"training on {len(heads)} simulated heads", f"{took:.0f} s, {took / 60:.2f} of a minute"),
+    ]
+    table("Training", ("measure", "figure"), rows)
+
+
+if __name__ == "__main__":
+    main()

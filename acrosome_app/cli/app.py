@@ -8,13 +8,19 @@ from typing import Annotated
 import typer
 
 from acrosome_app import PRODUCT_NAME, __version__
-from acrosome_app.cli import analysing, training
+from acrosome_app.cli import analysing, checking, training
 from acrosome_app.cli.terminal import tell
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.storage.log import message_for
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (analysing.demo, analysing.detect, analysing.analyse, training.train):
+for command in (
+    analysing.demo,
+    analysing.detect,
+    analysing.analyse,
+    training.train,
+    checking.selftest,
+):
     app.command()(command)
 app.add_typer(training.models, name="models")
 

@@ -110,9 +110,8 @@ def train(
 def list_models() -> None:
     """Print each model and its status. A star marks the active one."""
     library = _library()
-    for name in library.names():
-        stamp = library.load(name).stamp
-        print(f"{'*' if name == library.active() else ' '} {name} ({stamp.optics}): {stamp.status}")
+    for name, status in library.statuses().items():
+        print(f"{'*' if name == library.active() else ' '} {name}: {status}")
 
 
 @models.command("import")

@@ -29,21 +29,19 @@ class Stain:
 
     def shift_px(self) -> complex | None:
         """The x + iy that takes the heads onto their glow, or None if no shift near zero does."""
-        fronts = np.zeros(self._glow.shape, np.float32)
+        fronts: Array = np.zeros(self._glow.shape, np.float32)
         for head in self._field.heads:
             front = rescale(_front(head), self._shape, fronts.shape)
             fronts[polygon(front.imag, front.real, fronts.shape)] = 1
         lit = np.maximum(self._glow - 0.25 * self._glow.max(), 0)
         overlap = fft.irfft2(fft.rfft2(lit) * fft.rfft2(fronts).conj(), fronts.shape)
         zoom = self._shape[1] / fronts.shape[1]
-        steps = np.arange(-(reach := int(_LARGEST_SHIFT * self._length_px / zoom)), reach + 1)
+        reach = int(_LARGEST_SHIFT * self._length_px / zoom)
+        steps = np.arange(-reach, reach + 1)
         near = overlap[np.ix_(steps % len(fronts), steps % fronts.shape[1])]
         row, column = np.unravel_index(near.argmax(), near.shape)
-        return (
-            complex(steps[column], steps[row]) * zoom
-            if near.max() > _SURE_SHARE * lit.sum()
-            else None
-        )
+        sure = near.max() > _SURE_SHARE * lit.sum()
+        return complex(steps[column], steps[row]) * zoom if sure else None
 
     def brightest(self) -> float:
         """The mean glow of the brightest patch of an acrosome's size, wherever it lies."""

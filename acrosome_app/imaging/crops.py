@@ -42,7 +42,7 @@ def detect_in_crop(
         for _ in range(2):
             outlines = tracing.refine(signal, outlines, optics)
         merits = _merit(outlines, middle)
-        candidates.append((merits.max(), bright, signal, outlines[merits.argmax(keepdims=True)]))
+        candidates.append((merits.max(), bright, signal, outlines[merits.argmax(0, keepdims=True)]))
     merit, bright, signal, best = max(candidates, key=lambda candidate: candidate[0])
     if merit <= 0:
         centred = Ellipses.typical(np.array([middle]), np.array([-1j]), float(np.median(sizes)))

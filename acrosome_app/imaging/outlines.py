@@ -1,6 +1,7 @@
 """Follow each seed's edge all the way round, across gaps in the rim and past the tail."""
 
 from dataclasses import dataclass, fields
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage as ndi
@@ -72,7 +73,7 @@ def _best_loop(gain: Array, bend_cost: float) -> Array:
     order = np.arange(-_LAP, RAYS + _LAP) % RAYS
     totals = np.full((len(order), gain.shape[2] + 2, len(gain)), -np.inf, np.float32)
     totals[:, 1:-1] = gain.transpose(1, 2, 0)[order]
-    for before, now in zip(totals, totals[1:], strict=False):
+    for before, now in pairwise(totals):
         now[1:-1] += np.maximum(np.maximum(before[:-2], before[2:]) - bend_cost, before[1:-1])
     moves = np.arange(-1, 2)[:, None]
     costs, heads = bend_cost * abs(moves), np.arange(len(gain))

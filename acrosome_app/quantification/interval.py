@@ -9,6 +9,7 @@ from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
 
 Z95 = 1.959964
+_ONE_SIDED = 1.644854
 
 
 class Uncertainty:
@@ -57,20 +58,29 @@ class Uncertainty:
         """The 95% interval. With no doubt left it is Wilson's interval for a count."""
         # A mean beyond either class would give an ever narrower interval; it earns no such trust.
         centre = min(max(centre, 0.0), 1.0)
-        at0, half, at1 = (
-            (centre - p) ** 2 - Z95**2 * self.variance(p, heads, doubt=doubt) for p in (0, 0.5, 1)
-        )
-        a, b = 2 * (at0 + at1) - 4 * half, 4 * half - 3 * at0 - at1
-        root = math.sqrt(max(b * b - 4 * a * at0, 0))
-        low = (-b - root) / (2 * a) if at0 > 0 else 0.0
-        high = (-b + root) / (2 * a) if at1 > 0 else 1.0
-        return max(min(low, centre), 0.0), min(max(high, centre), 1.0)
+        variances = [self.variance(p, heads, doubt=doubt) for p in (0, 0.5, 1)]
+        return _lower_limit(centre, variances), 1 - _lower_limit(1 - centre, variances[::-1])
 
     def heads_to_settle(self, prevalence: float, limit: float, *, doubt: float = 1) -> float:
         """Independent heads at which the interval would leave `limit`; infinite if never."""
         floor = self.variance(limit, math.inf, doubt=doubt)
         room = ((prevalence - limit) / Z95) ** 2 - floor
         return (self.variance(limit, 1, doubt=doubt) - floor) / room if room > 0 else math.inf
+
+
+def _lower_limit(centre: float, variances: list[float]) -> float:
+    """From V at 0, 0.5 and 1.
+
+    A prevalence within the noise of zero can hardly be underestimated, so its whole 5% goes to
+    the other side, as in Feldman and Cousins's unified intervals.
+    """
+    deviations = centre / math.sqrt(variances[0]) if variances[0] > 0 else math.inf
+    z = _ONE_SIDED + (Z95 - _ONE_SIDED) * min(max(deviations / Z95 - 1, 0), 1)
+    at0, half, at1 = ((centre - k / 2) ** 2 - z**2 * v for k, v in enumerate(variances))
+    if at0 <= 0:
+        return 0.0
+    a, b = 2 * (at0 + at1) - 4 * half, 4 * half - 3 * at0 - at1
+    return min(max((-b - math.sqrt(max(b * b - 4 * a * at0, 0))) / (2 * a), 0.0), centre)
 
 
 def design_effect(values: Array, fields: Array) -> float:

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -16,7 +17,7 @@ from acrosome_app.domain.colours import LIGHT, Colours
 Chart = Callable[[Axes, Colours], None]
 
 _LOCK = threading.Lock()  # matplotlib's style and font cache are global
-_MARGINS_PX = (46, 36, 14, 22)  # left, bottom, right, top
+_MARGINS_PX = (46, 38, 14, 22)  # left, bottom, right, top
 
 
 def render(
@@ -38,7 +39,7 @@ def render(
 
 
 @cache
-def _style(colours: Colours) -> dict[str, object]:
+def _style(colours: Colours) -> dict[Any, Any]:
     font_manager.fontManager.addfont(paths.bundled("resources", "fonts", "Inter-Regular.otf"))
     return {
         "font.family": ["Inter", "DejaVu Sans"],
@@ -56,6 +57,8 @@ def _style(colours: Colours) -> dict[str, object]:
         "ytick.color": colours.line,
         "xtick.labelcolor": colours.muted,
         "ytick.labelcolor": colours.muted,
+        "xtick.major.pad": 2,
+        "xtick.major.size": 3,
         "lines.linewidth": 1.5,
         "legend.frameon": False,
         "legend.borderpad": 0,

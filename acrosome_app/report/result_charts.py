@@ -78,7 +78,7 @@ def both_curves(result: Result, axes: Axes, colours: Colours) -> None:
 def precision_recall(result: Result, axes: Axes, colours: Colours) -> None:
     recall, precision = (100 * np.array(c) for c in (result.curves.recall, result.curves.precision))
     point = result.curves.point_in_use
-    axes.plot(recall, precision, color=colours.accent)
+    axes.plot([0, *recall], [precision[0], *precision], color=colours.accent)
     axes.plot(
         recall[point],
         precision[point],

@@ -139,7 +139,7 @@ def _summary_row(record: Record) -> list[str]:
             wording.interval(result),
             str(result.heads_counted),
             f"{100 * result.criteria.limit_fraction:g}%",
-            wording.verdict(result),
+            wording.verdict(result.verdict),
         ]
     names = [_shortened(details.sample_id, 60), _shortened(details.animal, 60)]
     return [*names, *figures, record.model.name, f"{record.report_number}\n{record.state}"]
@@ -191,7 +191,7 @@ def _answer(result: Result) -> Html:
     verdict = [
         note(f"Verdict against {wording.limit(result)}"),
         text(
-            wording.verdict(result),
+            wording.verdict(result.verdict),
             size_px=22,
             bold=True,
             colour=_VERDICT_COLOURS.get(result.verdict, LIGHT.caution),

@@ -1,7 +1,10 @@
 """A result in words, the same in the window, the terminal and the reports."""
 
+from collections.abc import Sequence
+from pathlib import PurePath
 from statistics import median
 
+from acrosome_app.domain.heads import SkippedFile
 from acrosome_app.domain.results import DECISION_RULE, DECISION_RULE_TEXT, Result, Verdict
 from acrosome_app.domain.samples import Sample
 
@@ -12,6 +15,7 @@ METHOD = (
     "sample's in Hellinger distance (HDy; González-Castro, Alaiz-Rodríguez and Alegre, 2013). "
     "The 95% interval covers counting, the classifier and its finite reference."
 )
+_MOST_NAMED = 100
 _SYMBOLS = {Verdict.PASS: "✓", Verdict.FAIL: "✗", Verdict.COUNT_MORE: "+", Verdict.WITHHELD: "–"}
 
 
@@ -49,8 +53,13 @@ def model(result: Result) -> str:
     return f"{result.model.name}: {result.model.status}"
 
 
-def verdict(result: Result) -> str:
-    return f"{_SYMBOLS[result.verdict]} {result.verdict.capitalize()}"
+def verdict(outcome: Verdict) -> str:
+    return f"{_SYMBOLS[outcome]} {outcome.capitalize()}"
+
+
+def skipped(files: Sequence[SkippedFile]) -> str:
+    lines = [f"⚠ Skipped {PurePath(one.path).name}: {one.reason}." for one in files[:_MOST_NAMED]]
+    return "\n".join(lines + [f"… and {len(files) - len(lines)} more."] * (len(files) > len(lines)))
 
 
 def rule(result: Result) -> str:

@@ -67,7 +67,7 @@ def _place(scope: Microscope, damaged: bool, placed: list[Cell], rng: np.random.
         centre = rng.uniform(low, high)
         if beside:
             shift = rng.uniform(-0.8, 0.8, 2) * scope.head_length_px
-            centre = np.clip([beside.x, beside.y] + shift, low, high)
+            centre = np.clip(np.add(shift, (beside.x, beside.y)), low, high)
         cell = _cell(scope, centre[0], centre[1], damaged, rng)
         if not any(other.contains(cell.rim(), margin=clearance).any() for other in placed):
             break

@@ -13,7 +13,6 @@ from acrosome_app.storage.files import explain, replacing
 from acrosome_app.storage.library import Library
 from acrosome_app.storage.settings import SETTINGS_FILE, load_settings
 
-SUFFIX = ".acrobackup"
 _VERSION = 1
 
 

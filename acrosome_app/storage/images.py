@@ -22,14 +22,17 @@ _DOCUMENTS = {".csv", ".txt", ".md", ".xlsx", ".xls", ".pdf", ".docx", ".json", 
 def list_images(paths: Iterable[Path]) -> list[Path]:
     """The files to try, folders searched through and in natural order, each file once."""
     files: list[Path] = []
+
+    def list_anyway(error: OSError) -> None:
+        """A folder that cannot be opened is listed too, so that reading it reports why."""
+        files.append(Path(error.filename))
+
     for path in paths:
         if not path.is_dir():
             files += [] if is_system_file(path.name) else [path]
             continue
         found: list[Path] = []
-        # A folder that cannot be opened is listed too, so that reading it reports why.
-        walk = os.walk(path, onerror=lambda error: files.append(Path(error.filename)))
-        for folder, subfolders, names in walk:
+        for folder, subfolders, names in os.walk(path, onerror=list_anyway):
             subfolders[:] = [name for name in subfolders if not is_system_file(name)]
             found += [Path(folder, name) for name in names if not is_system_file(name)]
         files += sorted(filter(_may_be_image, found), key=natural_order)

@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from acrosome_app import paths
 from acrosome_app.domain.errors import ModelError
 from acrosome_app.domain.models import ModelStamp, Signature
+from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import now
 from acrosome_app.learning.model import Model
 from acrosome_app.storage.documents import load_document, save_document
@@ -63,6 +65,25 @@ class Library:
         raise ModelError(
             f'The model "{stamp.name}" that this sample was analysed with is not in the library. Import it, or analyse the sample with another model.'
         )
+
+    def best_for(self, optics: Optics) -> StoredModel | None:
+        """The active model if it has these optics, else the newest approved or starter that has."""
+        for name in (self.active(), *reversed(self.names())):
+            with suppress(ModelError):
+                stored = self.load(name)
+                trusted = name in (self.active(), *STARTERS) or stored.stamp.approval
+                if stored.stamp.optics is optics and trusted:
+                    return stored
+        return None
+
+    def statuses(self) -> dict[str, str]:
+        """A few words on each model. A damaged file does not hide the others."""
+        found = dict.fromkeys(self.names(), "cannot be read")
+        for name in found:
+            with suppress(ModelError):
+                stamp = self.load(name).stamp
+                found[name] = f"{stamp.optics.description}; {stamp.status}"
+        return found
 
     def restamped(self, stamp: ModelStamp) -> ModelStamp:
         """The stamp with the model's approval as it stands now."""

@@ -1,6 +1,7 @@
 """Sample records. A record holds its own head crops and figures, so images may move."""
 
 import sqlite3
+from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
@@ -77,7 +78,7 @@ class Records:
                 raise AcrosomeError("A sample that has been signed off cannot be deleted.")
             connection.execute("DELETE FROM samples WHERE number = ?", (number,))
 
-    def find(self, search: Search, *, most: int = -1, skip: int = 0) -> list[Listing]:
+    def find(self, search: Search, *, most: int = -1) -> list[Listing]:
         """Newest first."""
         tests: list[tuple[str, object]] = [
             ("instr(search, ?)", word) for word in search.text.casefold().split()
@@ -93,9 +94,16 @@ class Records:
         where = " AND ".join(test for test, _ in tests) or "1"
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"SELECT listing FROM samples WHERE {where} ORDER BY analysed_at DESC, rowid DESC LIMIT ? OFFSET ?",
-                [*(value for _, value in tests), most, skip],
+                f"SELECT listing FROM samples WHERE {where} ORDER BY analysed_at DESC, rowid DESC LIMIT ?",
+                [*(value for _, value in tests), most],
             ).fetchall()
+        return [revisions.LISTING.validate_json(row[0]) for row in rows]
+
+    def listings(self, numbers: Iterable[str]) -> list[Listing]:
+        """Of those that still exist."""
+        query = "SELECT listing FROM samples WHERE number = ?"
+        with self._database.reading() as connection:
+            rows = [row for number in numbers for row in connection.execute(query, (number,))]
         return [revisions.LISTING.validate_json(row[0]) for row in rows]
 
     def subjects(self) -> list[tuple[str, bool]]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.jobs import Job
+from acrosome_app.domain.jobs import Job, finish
 from acrosome_app.domain.models import ModelStamp, Signature
+from acrosome_app.domain.optics import Setup
 from acrosome_app.domain.records import Amendment, Details, Record, now
-from acrosome_app.domain.results import Analysis
+from acrosome_app.domain.results import Analysis, Result
 from acrosome_app.domain.samples import HeadKey, Mark, Review, Sample
 from acrosome_app.domain.settings import Settings
 from acrosome_app.storage.database import DATABASE_FILE, Database
@@ -55,9 +56,13 @@ class Bench:
             return self._latest
 
     def queue(
-        self, samples: Iterable[tuple[Details, Sequence[Path]]], model: str | None = None
+        self,
+        samples: Iterable[tuple[Details, Sequence[Path]]],
+        model: str | None = None,
+        setup: Setup | None = None,
     ) -> list[Record]:
-        stamp, setup = self.library.load(model).stamp, self.settings.setup
+        """By default with the active model and the chosen set-up."""
+        stamp, setup = self.library.load(model).stamp, setup or self.settings.setup
         return [
             self._save(
                 Record(
@@ -87,8 +92,9 @@ class Bench:
 
     def analyse_waiting(self, number: str) -> Job[Record]:
         """Only one of these may run for a record at a time; reviewing may go on meanwhile."""
-        before = self._changeable(number)
-        paths = [Path(path) for path in before.waiting_paths]
+        before = self.open(number)
+        if not (paths := [Path(path) for path in before.waiting_paths]):
+            return before
         measured = yield from self.analyser(before.model).measure(
             paths, before.setup, into=before.analysis.sample
         )
@@ -101,9 +107,12 @@ class Bench:
             )
             return self._reanalysed(record, replace(measured, review=record.analysis.sample.review))
 
-    def start_over(self, number: str) -> Job[Record]:
-        """Measure the images again with the active model and set-up. Marks follow their heads."""
-        before, analyser = self._changeable(number), self.analyser()
+    def preview(self, image: Path, setup: Setup) -> Sample:
+        return finish(self.analyser().measure([image], setup))
+
+    def start_over(self, number: str, model: str | None = None) -> Job[Record]:
+        """Measure the images again with the chosen set-up. Marks follow their heads."""
+        before, analyser = self._changeable(number), self.analyser(self.library.load(model).stamp)
         old = before.analysis.sample
         paths = [
             Path(path) for path in (*(field.path for field in old.fields), *before.waiting_paths)
@@ -178,9 +187,12 @@ class Bench:
             )
             return record if current else self._reanalysed(record)
 
-    def sign_off(self, number: str, person: str) -> Record:
+    def sign_off(self, number: str, person: str, seen: Result | None) -> Record:
+        """`seen` is the result that the person has read."""
         with self._lock:
             record = self._changeable(number)
+            if record.analysis.result != seen:
+                raise AcrosomeError("The result has just changed. Read it, then sign off again.")
             if record.analysis.result is None or record.waiting_paths:
                 raise AcrosomeError(
                     "Only a sample with a result and no waiting images can be signed off."

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -83,12 +84,10 @@ def measure_picture(recipe: FieldRecipe, picture: Picture, path: str) -> Field:
             expected = replace(recipe.setup, um_per_px=um_per_px).expected_length_px()
             if expected and _scale_error(found, expected) > _WRONG_SCALE:
                 faults.append(Fault.WRONG_SCALE)
-    digest = hashlib.sha256(f"{pixels.shape}".encode())
-    digest.update(np.ascontiguousarray(pixels).data)
     return Field(
         path=path,
         page=picture.page,
-        digest=digest.hexdigest(),
+        digest=_digest(pixels),
         width_px=grey.shape[1],
         height_px=grey.shape[0],
         look=sighting[1] if sighting else None,
@@ -96,6 +95,22 @@ def measure_picture(recipe: FieldRecipe, picture: Picture, path: str) -> Field:
         heads=heads,
         faults=tuple(faults),
     )
+
+
+def pixels_of(field: Field) -> Array | None:
+    """The field's image as bytes to display; None if it has moved or changed."""
+    dark_field = field.look is not None and field.look.optics is Optics.FLUORESCENCE
+    with suppress(UnreadableImageError):
+        for picture in read_pictures(Path(field.path), dark_field=dark_field):
+            if picture.page == field.page and _digest(picture.pixels) == field.digest:
+                return picture.as_bytes()
+    return None
+
+
+def _digest(pixels: Array) -> str:
+    digest = hashlib.sha256(f"{pixels.shape}".encode())
+    digest.update(np.ascontiguousarray(pixels).data)
+    return digest.hexdigest()
 
 
 def _in_crop(recipe: FieldRecipe, grey: Array) -> tuple[Detection, Look] | None:

@@ -1,7 +1,7 @@
 """Label phase-contrast heads from fluorescence images of the same fields."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +11,12 @@ from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError, UnreadableImageError
 from acrosome_app.domain.heads import Field, SkippedFile
 from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.samples import HeadKey, Mark, Sample
 from acrosome_app.imaging.acrosome_stain import Stain, brightness, suggest_threshold
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.storage.images import list_images, read_pictures
+from acrosome_app.storage.labels import Label, Labels
 from acrosome_app.workflow.fields import FieldRecipe
 from acrosome_app.workflow.measuring import measure
 
@@ -44,6 +46,11 @@ class StainReading:
             for key, value in zip(self.keys, self.brightness, strict=True)
             if not low < value < high
         }
+
+    def keep(self, marks: Mapping[HeadKey, Mark], store: Labels, optics: Optics) -> None:
+        """No score chose these heads, so all count as drawn at random."""
+        labels = {key: Label(mark, random=True) for key, mark in marks.items()}
+        store.save(self.sample.fields, labels, optics)
 
 
 def pair_files(phase_folder: Path, stain_folder: Path) -> tuple[dict[Path, Path], list[Path]]:

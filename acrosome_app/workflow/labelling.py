@@ -3,10 +3,18 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
+from pathlib import Path
 
+from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.samples import HeadKey, Mark, Sample
 from acrosome_app.storage.labels import Label, Labels
+from acrosome_app.storage.library import Library
+from acrosome_app.workflow.counting import score_all
+from acrosome_app.workflow.fields import FieldRecipe
+from acrosome_app.workflow.measuring import measure
+from acrosome_app.workflow.notices import why_no_result
 
 _LEAST_LABELLED_SHARE = 0.9
 
@@ -43,21 +51,14 @@ class Labelling:
         drawn = set(self._draw[: max(ends, default=0)]) | {
             key for key, old in self.labels.items() if old.random
         }
-        self._change({key: Label(new, key in drawn) for key, new in marks.items() if new})
-
-    def accept(self, marks: Mapping[HeadKey, Mark]) -> None:
-        """Labels from a stain. No score chose these heads, so all count as drawn at random."""
-        self._change(self.labels | {key: Label(mark, random=True) for key, mark in marks.items()})
+        before = self.labels
+        self._save({key: Label(new, key in drawn) for key, new in marks.items() if new})
+        self._undo.append(before)
 
     def undo(self) -> None:
         if self._undo:
             self._save(self._undo[-1])
             self._undo.pop()
-
-    def _change(self, labels: dict[HeadKey, Label]) -> None:
-        before = self.labels
-        self._save(labels)
-        self._undo.append(before)
 
     def _save(self, labels: dict[HeadKey, Label]) -> None:
         changed = {
@@ -67,3 +68,15 @@ class Labelling:
         }
         self._store.save(self.sample.fields, changed, self._optics)
         self.labels = labels
+
+
+def start_labelling(
+    folder: Path, recipe: FieldRecipe, library: Library, store: Labels
+) -> Job[Labelling]:
+    sample = yield from measure([folder], recipe)
+    if not sample.shows_sperm:
+        raise AcrosomeError(f"{folder}: {why_no_result(sample)}")
+    model = (library.best_for(recipe.optics) or library.load()).model
+    scores = score_all(sample, model)[..., 0].mean(1).tolist()
+    keys = (key for key, _ in sample.heads())
+    return Labelling(store, sample, dict(zip(keys, scores, strict=True)), recipe.optics)

@@ -39,6 +39,7 @@ _MODEL_FOR = {
     Optics.FLUORESCENCE: "a model that you train on fluorescence images",
 }
 
+NOT_VALIDATED, WRONG_OPTICS = "model_not_validated", "wrong_optics"
 MISFIT = Notice(
     "model_misfit",
     "This model does not fit these images. The heads do not look as they did in training, so the "
@@ -63,7 +64,7 @@ FIELDS_DISAGREE = Notice(
 def not_validated(model: ModelStamp) -> Notice:
     advice = "Train and approve your own model" if model.simulated else "Approve it"
     return Notice(
-        "model_not_validated",
+        NOT_VALIDATED,
         f"The model {model.name} is {model.status}. {advice} to get a verdict.",
     )
 
@@ -95,7 +96,7 @@ def about_images(sample: Sample) -> list[Notice]:
 
 def wrong_optics(seen: Optics, expected: Optics) -> Notice:
     return Notice(
-        "wrong_optics",
+        WRONG_OPTICS,
         f"These images look like {seen.description}, but the model is for "
         f"{expected.description}. Use {_MODEL_FOR[seen]}.",
     )

@@ -38,6 +38,10 @@ class TrainingSet:
     def count(self, *, damaged: bool) -> int:
         return sum(one.damaged == damaged for one in self.heads)
 
+    def is_enough(self) -> bool:
+        drawn = Counter(one.damaged for one in self.heads if one.random)
+        return min(drawn[False], drawn[True]) >= FEWEST_HEADS_A_CLASS
+
     def warnings(self) -> list[str]:
         found = []
         for mark in _CLASSES:

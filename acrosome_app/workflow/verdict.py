@@ -1,9 +1,8 @@
 """The decision rule, and whether two replicates agree."""
 
-from dataclasses import dataclass
-
-from acrosome_app.domain.models import ModelStamp
-from acrosome_app.domain.results import Criteria, Result, Verdict
+from acrosome_app.domain.models import SIMULATED_STATUS, ModelStamp
+from acrosome_app.domain.records import Listing
+from acrosome_app.domain.results import Criteria, Verdict
 from acrosome_app.quantification.interval import Z95
 
 
@@ -42,18 +41,22 @@ def decide(
     )
 
 
-@dataclass(frozen=True)
-class Replicates:
-    difference: float
-    allowed: float
-
-    @property
-    def agree(self) -> bool:
-        return self.difference <= self.allowed
-
-
-def compare_replicates(first: Result, second: Result) -> Replicates:
-    return Replicates(
-        abs(first.damaged_fraction - second.damaged_fraction),
-        Z95 * (first.variance + second.variance) ** 0.5,
+def compare_replicates(first: Listing, second: Listing) -> str:
+    """They agree when they differ by no more than their two variances allow."""
+    for one in (first, second):
+        if not one.reliable:
+            return f'"{one.sample_id}" has no reliable result, so the two cannot be compared.'
+    (a, variance_a), (b, variance_b) = (
+        (100 * (one.damaged_fraction or 0), 100**2 * (one.variance or 0)) for one in (first, second)
     )
+    difference, allowed = abs(a - b), Z95 * (variance_a + variance_b) ** 0.5
+    lines = [
+        "✓ The replicates agree."
+        if difference <= allowed
+        else "✗ The replicates disagree. Mix the sample again, and prepare two new slides.",
+        f'"{first.sample_id}" reads {a:.1f}% and "{second.sample_id}" {b:.1f}%. They differ by '
+        f"{difference:.1f} points; chance allows {allowed:.1f}.",
+    ]
+    if first.simulated_model or second.simulated_model:
+        lines.append(f"The model is {SIMULATED_STATUS}.")
+    return "\n\n".join(lines)

@@ -1,0 +1,32 @@
+"""Run the installation check, and save its summary."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from acrosome_app.gui.dialogs.base import Dialog
+from acrosome_app.gui.lanes import Lane, ProgressStrip
+from acrosome_app.gui.pickers import pick_target
+from acrosome_app.gui.widgets import button
+from acrosome_app.selftest import Outcome, run_selftest
+from acrosome_app.storage.files import write_whole
+
+
+class InstallationDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Installation check", (820, 420))
+        self._lane = Lane(self)
+        self.summary = QPlainTextEdit(readOnly=True)
+        self.summary.setPlaceholderText("Checking, on simulated images. Your records are not used.")
+        self._keep = button("Save…", self._save)
+        self._keep.setEnabled(False)
+        self.lay_out(self.summary, self.buttons(self._keep, ProgressStrip(self._lane)))
+        self._lane.run_job(run_selftest, self._show)
+
+    def _show(self, outcome: Outcome) -> None:
+        self.summary.setPlainText(outcome.summary)
+        self._keep.setEnabled(True)
+
+    def _save(self) -> None:
+        if target := pick_target(self, "Save the check", "Installation check", "Text (*.txt)"):
+            self._lane.run(partial(write_whole, target, self.summary.toPlainText().encode()))

@@ -1,0 +1,47 @@
+"""A sample's original result and its amendments."""
+
+from collections.abc import Callable
+
+from acrosome_app.domain.records import Record
+from acrosome_app.gui.desk import Desk
+from acrosome_app.gui.dialogs.base import Dialog
+from acrosome_app.gui.lanes import Lane
+from acrosome_app.gui.widgets import button, text_list
+from acrosome_app.report import wording
+
+
+class VersionsDialog(Dialog):
+    def __init__(self, desk: Desk, export: Callable[[Record], None]) -> None:
+        super().__init__(desk.window, "Versions", (620, 380))
+        self.versions = text_list()
+        self._records: list[Record] = []
+        self._export = button(
+            "Export this version…", lambda: export(self._records[self.versions.currentRow()])
+        )
+        self._export.setEnabled(False)
+        self.lay_out(self.versions, self.buttons(self._export))
+        if latest := desk.record:
+            load = desk.bench.records.load
+            revisions = range(latest.revision + 1)
+            Lane(self).run(lambda: [load(latest.number, k) for k in revisions], self._list)
+
+    def _list(self, records: list[Record]) -> None:
+        self._records = records
+        self.versions.addItems([_described(record) for record in records])
+        self.versions.setCurrentRow(0)
+        self._export.setEnabled(True)
+
+
+def _described(record: Record) -> str:
+    result, change, signed = record.analysis.result, record.amendment, record.signature
+    figure = "no result"
+    if result:
+        figure = f"{wording.percent(result.damaged_fraction)} damaged, {result.verdict}"
+        figure += ", not reliable" * (not result.reliable)
+    lines = (
+        f"{record.report_number}: {figure}",
+        f"Model {record.model.name}: {record.model.status}",
+        f"Amended by {change.by} on {change.at:%Y-%m-%d %H:%M}: {change.why}" if change else "",
+        f"Signed off by {signed.by} on {signed.at:%Y-%m-%d %H:%M}" if signed else "Not signed off",
+    )
+    return "\n".join(filter(None, lines))

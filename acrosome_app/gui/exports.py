@@ -1,0 +1,95 @@
+"""Files that leave or replace the records: reports and backups."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMainWindow
+
+from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.records import Record, Search
+from acrosome_app.domain.settings import Laboratory
+from acrosome_app.gui.desk import Desk
+from acrosome_app.gui.messages import confirm, inform
+from acrosome_app.gui.pickers import BACKUPS, PDF, pick_file, pick_target
+from acrosome_app.report.export import write_report, write_summary
+from acrosome_app.storage import backup
+from acrosome_app.workflow.bench import Bench
+
+_REPORTS = f"{PDF};;Excel workbook (*.xlsx);;CSV (*.csv)"
+_Writer = Callable[[Path, Sequence[Record], Laboratory], None]
+
+
+class Exports:
+    def __init__(self, window: QMainWindow, desk: Desk) -> None:
+        self._window, self._desk = window, desk
+
+    def report(self, numbers: Sequence[str]) -> None:
+        """The samples named if there are several, else the open one."""
+        if len(numbers) > 1:
+            self._write("Samples", lambda: numbers, write_report)
+        elif record := self._desk.record:
+            self._write(_file_name(record), lambda: [record.number], write_report)
+
+    def version(self, record: Record) -> None:
+        if target := pick_target(self._window, "Export report", _file_name(record), _REPORTS):
+            write = partial(write_report, target, [record], self._desk.bench.settings.laboratory)
+            self._desk.edits.run(write, lambda _: self._saved(target))
+
+    def summary(self, day: date) -> None:
+        def numbers() -> list[str]:
+            if found := self._desk.bench.records.find(Search(day=day)):
+                return [listing.number for listing in reversed(found)]
+            raise AcrosomeError(f"No sample was analysed on {day}.")
+
+        self._write(f"Summary {day}", numbers, write_summary)
+
+    def back_up(self) -> None:
+        if target := pick_target(self._window, "Back up", f"Acrosome QC {date.today()}", BACKUPS):
+            self._window.statusBar().showMessage("Backing up…")
+            write = partial(backup.back_up, self._desk.bench.home, target)
+            self._desk.edits.run(write, lambda _: self._saved(target))
+
+    def restore(self) -> None:
+        desk = self._desk
+        if not (source := pick_file(self._window, "Restore a backup", BACKUPS)):
+            return
+
+        def work() -> Path:
+            kept = backup.restore(desk.bench.home, source)
+            desk.bench = Bench(desk.bench.home)
+            return kept
+
+        def restored(kept: Path) -> None:
+            desk.show(None)
+            desk.reconfigured()
+            inform(self._window, f"The backup is restored. What it replaced is kept in {kept}.")
+
+        question = (
+            f"Replace the records, labels and settings with those in {source.name}? "
+            "A copy of the present ones is kept."
+        )
+        confirm(self._window, question, "Restore", lambda: desk.edits.run(work, restored))
+
+    def _write(self, name: str, find: Callable[[], Sequence[str]], writer: _Writer) -> None:
+        bench = self._desk.bench
+
+        def job(target: Path) -> Job[Path]:
+            records: list[Record] = []
+            for number in (numbers := find()):
+                yield Progress("Exporting", len(records), len(numbers))
+                records.append(bench.refresh(number))
+            writer(target, records, bench.settings.laboratory)
+            return target
+
+        if target := pick_target(self._window, "Export", name, _REPORTS):
+            self._desk.edits.run_job(partial(job, target), self._saved)
+
+    def _saved(self, target: Path) -> None:
+        self._window.statusBar().showMessage(f"Saved {target}")
+
+
+def _file_name(record: Record) -> str:
+    return f"{record.details.sample_id} {record.report_number}"

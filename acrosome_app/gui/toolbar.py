@@ -1,0 +1,37 @@
+"""The usual actions, and the model and microscope set-up for new samples."""
+
+from PySide6.QtWidgets import QToolBar
+
+from acrosome_app.domain.optics import Setup
+from acrosome_app.gui.actions import Actions
+from acrosome_app.gui.desk import Desk
+from acrosome_app.gui.widgets import action_button, choice, framed, label, row, set_options
+
+
+class Toolbar(QToolBar):
+    def __init__(self, desk: Desk, actions: Actions) -> None:
+        super().__init__(movable=False)
+        self._desk = desk
+        self.model = choice(tip="New samples are analysed with this model")
+        self.setup = choice(tip="New samples use this set-up's scale and species")
+        self.model.setMinimumContentsLength(13)
+        usual = actions.open_folder, actions.add_images, actions.watch, actions.history
+        content = row(
+            *map(action_button, usual),
+            None,
+            label("Microscope", tone="muted", wrap=False),
+            self.setup,
+            action_button(actions.setups, "…"),
+            label(" Model", tone="muted", wrap=False),
+            self.model,
+        )
+        self.addWidget(framed(content))
+        self.model.textActivated.connect(desk.activate)
+        self.setup.textActivated.connect(lambda name: desk.configure(setup_name=name))
+        desk.configured.connect(self._fill)
+
+    def _fill(self) -> None:
+        settings, library = self._desk.bench.settings, self._desk.bench.library
+        set_options(self.model, library.names(), library.active())
+        names = dict.fromkeys(setup.name for setup in (Setup(), *settings.setups))
+        set_options(self.setup, names, settings.setup.name)

@@ -1,0 +1,1 @@
+"""Labelling heads, training a model, and the model library."""

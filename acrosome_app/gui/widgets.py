@@ -1,0 +1,155 @@
+"""Plain widgets and layouts in the product's style. Their text is never read as markup."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import QDate, QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListWidget,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None
+"""None is empty space that stretches."""
+
+_Box = TypeVar("_Box", bound=QBoxLayout)
+
+
+def label(text: str = "", *, role: str = "", tone: str = "", wrap: bool = True) -> QLabel:
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    widget.setProperty("tone", tone)
+    widget.setText(text)
+    return widget
+
+
+def set_tone(widget: QLabel, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().polish(widget)
+
+
+def show_text(widget: QLabel, text: str | None) -> None:
+    """With nothing to say, the label takes no room."""
+    widget.setText(text or "")
+    widget.setVisible(bool(text))
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{escape(text)}</p>".replace("\n", "<br>")
+
+
+def button(
+    text: str, action: Callable[[], object], tip: str = "", *, primary: bool = False
+) -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setToolTip(tip)
+    widget.setProperty("role", "primary" if primary else "")
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def action_button(action: QAction, text: str = "", *, primary: bool = False) -> QPushButton:
+    """It is enabled and shown whenever the action is."""
+    widget = button(text or action.iconText(), action.trigger, action.toolTip(), primary=primary)
+    widget.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(widget.setEnabled)
+    action.visibleChanged.connect(lambda: widget.setVisible(action.isVisible()))
+    return widget
+
+
+def tick(text: str, checked: bool = False, tip: str = "") -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setChecked(checked)
+    widget.setToolTip(tip)
+    return widget
+
+
+def date_field(day: date) -> QDateEdit:
+    """Its text is the day in ISO form."""
+    widget = QDateEdit(QDate(day.year, day.month, day.day))
+    widget.setLocale(QLocale.c())
+    widget.setCalendarPopup(True)
+    widget.setDisplayFormat("yyyy-MM-dd")
+    return widget
+
+
+def text_list() -> QListWidget:
+    widget = QListWidget()
+    widget.setWordWrap(True)
+    widget.setSpacing(3)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return widget
+
+
+def choice(options: Iterable[str] = (), current: str = "", tip: str = "") -> QComboBox:
+    widget = QComboBox(minimumContentsLength=10)
+    widget.setToolTip(tip)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    set_options(widget, options, current)
+    return widget
+
+
+def set_options(widget: QComboBox, options: Iterable[str], current: str = "") -> None:
+    with QSignalBlocker(widget):
+        widget.clear()
+        widget.addItems(list(options))
+        widget.setCurrentText(current)
+
+
+def row(*parts: Part, grow: Part = None, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, grow, spacing)
+
+
+def column(*parts: Part, grow: Part = None, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, spacing)
+
+
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    for name, field in rows:
+        layout.addRow(name, field)
+    return layout
+
+
+def framed(layout: QLayout, role: str = "", margin: int = 0) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(framed(layout))
+    return area
+
+
+def _filled(layout: _Box, parts: Iterable[Part], grow: Part, spacing: int) -> _Box:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+    return layout

@@ -1,0 +1,171 @@
+"""The installation check. It works on simulated images, in a folder of its own."""
+
+import platform
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from acrosome_app import PRODUCT_NAME, __version__
+from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.domain.jobs import Job, Progress, finish
+from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.records import Details, Record, now
+from acrosome_app.domain.settings import Laboratory
+from acrosome_app.report import export, wording
+from acrosome_app.simulation.microscope import Microscope
+from acrosome_app.simulation.samples import simulate_sample
+from acrosome_app.storage.images import read_pictures
+from acrosome_app.storage.library import STARTERS
+from acrosome_app.storage.log import message_for
+from acrosome_app.storage.spreadsheets import read_rows
+from acrosome_app.workflow.bench import Bench
+from acrosome_app.workflow.simulated import labelled_slide
+
+_HEADS, _TRUTH, _TOLERANCE = 120, 0.25, 0.06
+_FORMATS: dict[str, dict[str, object]] = {
+    "JPEG": {"quality": 98},
+    "PNG": {},
+    "BMP": {},
+    "TIFF": {"compression": "tiff_lzw"},
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    passed: bool
+    summary: str
+
+
+def run_selftest() -> Job[Outcome]:
+    lines, passed = [], True
+    with tempfile.TemporaryDirectory() as folder:
+        checks = _Checks(Path(folder))
+        parts: dict[str, Callable[[], str]] = {
+            "Image formats": checks.formats,
+            "Analysis": checks.analysis,
+            "Training": checks.training,
+            "Records": checks.records,
+            "Reports": checks.reports,
+        }
+        for done, (name, check) in enumerate(parts.items()):
+            yield Progress(name, done, len(parts))
+            try:
+                lines.append(f"PASS  {name}: {check()}")
+            except Exception as error:
+                lines.append(f"FAIL  {name}: {message_for(error)}")
+                passed = False
+    summary = (
+        f"{PRODUCT_NAME} {__version__}: installation check",
+        f"{now():%Y-%m-%d %H:%M} on {platform.node()}, {platform.platform()}, "
+        f"Python {platform.python_version()}",
+        "",
+        *lines,
+        "",
+        "Result: PASSED" if passed else "Result: FAILED. Install the program again.",
+        "All data were simulated. This checks the installation, not accuracy on real semen.",
+    )
+    return Outcome(passed, "\n".join(summary))
+
+
+class _Checks:
+    """Each check says what it found, or raises."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def formats(self) -> str:
+        ramp = np.add.outer(np.arange(64), np.arange(96))
+        cases = [(kind, ramp.astype(np.uint8)) for kind in _FORMATS]
+        cases += [(kind, (ramp * 400).astype(np.uint16)) for kind in ("PNG", "TIFF")]
+        for kind, pixels in cases:
+            Image.fromarray(pixels).save(path := self._folder / "image", kind, **_FORMATS[kind])
+            (read,) = read_pictures(path)
+            _require(np.allclose(read.pixels, pixels, atol=2), f"{kind} was read wrongly")
+        return "JPEG, PNG, BMP and TIFF read back, with 16-bit PNG and TIFF"
+
+    def analysis(self) -> str:
+        found = []
+        for record in self._analysed:
+            if (result := record.analysis.result) is None:
+                raise AcrosomeError(record.analysis.no_result)
+            figure = f"{result.model.name} reads {wording.percent(result.damaged_fraction)}"
+            right = abs(result.damaged_fraction - _TRUTH) <= _TOLERANCE
+            _require(right and result.heads_counted >= 0.9 * _HEADS, f"{figure}, not {_TRUTH:.0%}")
+            found.append(f"{figure} of {result.heads_counted} heads")
+        return f"{'; '.join(found)} (truth {_TRUTH:.0%}, tolerance {100 * _TOLERANCE:.0f} points)"
+
+    def training(self) -> str:
+        from acrosome_app.learning.training import train  # scikit-learn is slow to import
+
+        heads = [
+            one for seed in (1, 2, 3) for one in labelled_slide(_scope(Optics.STAINED), 40, seed)
+        ]
+        plan = TrainingPlan("check", Optics.STAINED, "simulated slides", simulated=True)
+        library = self._bench().library
+        card = library.load(library.add(finish(train(heads, plan)))).model.card
+        auc = card.validation.performance.auc
+        _require(auc > 0.9, f"the model's AUC is only {auc:.2f}")
+        return f"a model from {len(heads)} heads, saved and reopened, has AUC {auc:.2f}"
+
+    def records(self) -> str:
+        record = self._analysed[0]
+        signed = self._bench().sign_off(record.number, "Installation check", record.analysis.result)
+        reopened = self._bench().open(signed.number)
+        before, after = (
+            (
+                one.analysis.result,
+                one.signature,
+                [h.picture for _, h in one.analysis.sample.heads()],
+            )
+            for one in (signed, reopened)
+        )
+        _require(before == after, "the record came back changed")
+        return "a signed record reopens with the same figure and head crops"
+
+    def reports(self) -> str:
+        records, folder = self._analysed, self._folder
+        for suffix in export.REPORT_SUFFIXES:
+            export.write_report(folder / f"report{suffix}", records[:1], Laboratory())
+        export.write_summary(folder / "summary.pdf", records, Laboratory())
+        stored = self._bench().library.load()
+        export.write_validation(
+            folder / "model.pdf", stored.model.card, "check", stored.stamp.status
+        )
+        for name in ("report.xlsx", "report.csv"):
+            (row,) = read_rows(folder / name, {"report": ["report"]})
+            _require(row.cells["report"] == records[0].number, f"{name} is wrong")
+        for name in ("report.pdf", "summary.pdf", "model.pdf"):
+            content = (folder / name).read_bytes()
+            _require(content.startswith(b"%PDF") and b"/Font" in content, f"{name} has no text")
+        return "sample PDF, XLSX and CSV, a summary and a validation report written"
+
+    def _bench(self) -> Bench:
+        return Bench(self._folder / "home")
+
+    @cached_property
+    def _analysed(self) -> list[Record]:
+        bench, records = self._bench(), []
+        for name in STARTERS:
+            scope = _scope(bench.library.load(name).stamp.optics)
+            (folder := self._folder / name).mkdir(exist_ok=True)
+            fields = simulate_sample(scope, heads=_HEADS, damaged_fraction=_TRUTH, seed=4)
+            for k, field in enumerate(fields):
+                Image.fromarray(field.pixels).save(folder / f"{k}.bmp")
+            (queued,) = bench.queue([(Details(name), [folder])], name)
+            records.append(finish(bench.analyse_waiting(queued.number)))
+        return records
+
+
+def _scope(optics: Optics) -> Microscope:
+    return Microscope(optics, 60, (640, 480), 10)
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise AcrosomeError(f"{otherwise}.")

@@ -1,0 +1,31 @@
+"""Whether a sample would be better measured again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from acrosome_app.domain.optics import Setup
+from acrosome_app.domain.records import Record
+from acrosome_app.imaging.quality import apparent_optics
+from acrosome_app.storage.library import Library
+from acrosome_app.workflow.notices import WRONG_OPTICS
+from acrosome_app.workflow.simulated import DEMO_NAME
+
+
+def reason_to_repeat(record: Record, library: Library, setup: Setup) -> tuple[str, str] | None:
+    """The reason, and the name of the model to use. `setup` is the one now chosen."""
+    sample, result = record.analysis.sample, record.analysis.result
+    if record.signature or not sample.fields or record.details.sample_id == DEMO_NAME:
+        return None
+    if result and any(notice.code == WRONG_OPTICS for notice in result.warnings):
+        features = [
+            head.features for key, head in sample.heads() if sample.review.counts(key, head)
+        ]
+        if fitting := library.best_for(apparent_optics(np.array(features))):
+            return f"The model {fitting.stamp.name} is for images like these.", fitting.stamp.name
+    active = library.active()
+    if active != record.model.name:
+        return f"This result is from {record.model.name}. New samples use {active}.", active
+    if replace(setup, species=record.setup.species) != record.setup:
+        return f'This sample was not measured with the set-up "{setup.name}" as it is now.', active
+    return None

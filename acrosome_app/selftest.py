@@ -14,6 +14,7 @@ from acrosome_app import PRODUCT_NAME, __version__
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job, Progress, finish
 from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.models import SIMULATED_STATUS
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Details, Record, now
 from acrosome_app.domain.settings import Laboratory
@@ -98,7 +99,8 @@ class _Checks:
             right = abs(result.damaged_fraction - _TRUTH) <= _TOLERANCE
             _require(right and result.heads_counted >= 0.9 * _HEADS, f"{figure}, not {_TRUTH:.0%}")
             found.append(f"{figure} of {result.heads_counted} heads")
-        return f"{'; '.join(found)} (truth {_TRUTH:.0%}, tolerance {100 * _TOLERANCE:.0f} points)"
+        truth = f"truth {_TRUTH:.0%}, tolerance {100 * _TOLERANCE:.0f} points"
+        return f"{'; '.join(found)} ({truth}; models {SIMULATED_STATUS})"
 
     def training(self) -> str:
         from acrosome_app.learning.training import train  # scikit-learn is slow to import

@@ -88,7 +88,8 @@ def main() -> None:
     )
     distance = abs(mean - published) / spread
     print(
-        f"\n{(distance <= 2).sum()} of {distance.size} published figures lie within 2 SD; the furthest is {distance.max():.1f} SD."
+        f"\n{(distance <= 2).sum()} of {distance.size} published figures lie within 2 SD; the "
+        f"furthest is {distance.max():.1f} SD."
     )
     print(f"Algorithm 1 needs {np.mean(savings):.0f}x fewer evaluations.")
 

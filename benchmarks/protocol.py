@@ -18,7 +18,8 @@ warnings.filterwarnings("ignore", module="sklearn")
 def network(hidden_units: int, cycles: int, seed: int) -> MLPClassifier:
     """Logistic units and one momentum step on the whole set a cycle, as in the paper."""
     return MLPClassifier(
-        (hidden_units,), activation="logistic", solver="sgd", batch_size=10**6, learning_rate_init=0.1,
+        (hidden_units,), activation="logistic", solver="sgd", batch_size=10**6,
+        learning_rate_init=0.1,
         max_iter=cycles, n_iter_no_change=cycles, shuffle=False, random_state=seed,
     )  # fmt: skip
 

@@ -1,4 +1,4 @@
-"""From simulated images to a result: its error, and the misfit alarm. Nothing here is real semen."""
+"""From simulated images to a result: its error, and the misfit alarm."""
 
 from dataclasses import replace
 from functools import cache

@@ -37,7 +37,8 @@ def card_text(card: Card) -> str:
         "program works and never gives a verdict. `python models/build.py` rebuilds it.\n\n"
         f"- Trained on {heads} heads from {card.trained_on}.\n"
         f"- On held-out simulated microscopes: AUC {checked.performance.auc:.3f}, with\n"
-        f"  {(false_alarms + misses) / heads:.1%} of heads wrong. This is not its accuracy on real semen.\n"
+        f"  {(false_alarms + misses) / heads:.1%} of heads wrong. This is not its accuracy on "
+        "real semen.\n"
     )
 
 

@@ -30,7 +30,7 @@ def overview(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Measure the share of damaged acrosomes in a semen sample. With no command, open the window."""
+    """Measure the share of damaged acrosomes in a sample. With no command, open the window."""
     if version:
         print(PRODUCT_NAME, __version__)
         raise typer.Exit

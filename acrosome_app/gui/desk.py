@@ -17,8 +17,9 @@ from acrosome_app.gui.memory import note_recent
 from acrosome_app.gui.messages import inform, show_error
 from acrosome_app.workflow.advice import reason_to_repeat
 from acrosome_app.workflow.bench import Bench
-from acrosome_app.workflow.intake import FolderWatch, Intake, plan_intake
+from acrosome_app.workflow.intake import Intake, plan_intake
 from acrosome_app.workflow.simulated import DEMO_MODEL, DEMO_NAME, write_demo
+from acrosome_app.workflow.watching import FolderWatch
 
 _POLL_MS = 700
 

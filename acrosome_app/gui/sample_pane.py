@@ -106,7 +106,7 @@ class SamplePane(QFrame):
 def _facts(record: Record) -> list[str]:
     details, signed, change = record.details, record.signature, record.amendment
     facts = (
-        signed and f"Signed off by {signed.by} on {signed.at:%Y-%m-%d %H:%M}",
+        signed and wording.signature(signed),
         change and f"Amendment {record.revision}",
         details.animal and f"{'Control slide' if details.control else 'Animal'} {details.animal}",
         details.species.capitalize(),

@@ -15,7 +15,7 @@ class Toolbar(QToolBar):
         self.model = choice(tip="New samples are analysed with this model")
         self.setup = choice(tip="New samples use this set-up's scale and species")
         self.model.setMinimumContentsLength(13)
-        usual = actions.open_folder, actions.add_images, actions.watch, actions.history
+        usual = actions.open_folder, actions.watch, actions.history
         content = row(
             *map(action_button, usual),
             None,
@@ -24,6 +24,7 @@ class Toolbar(QToolBar):
             action_button(actions.setups, "…"),
             label(" Model", tone="muted", wrap=False),
             self.model,
+            action_button(actions.train, "Train…"),
         )
         self.addWidget(framed(content))
         self.model.textActivated.connect(desk.activate)

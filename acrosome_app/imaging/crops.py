@@ -18,9 +18,12 @@ _FINALISTS = 4
 
 
 def detect_in_crop(
-    grey: Array, optics: Optics, *, length_px: float | None = None
+    grey: Array, optics: Optics, *, length_px: float | None = None, bright: bool | None = None
 ) -> tuple[Detection, Look]:
-    """The best outline around the centre, or an ellipse there when no edge can be followed."""
+    """The best outline around the centre, or an ellipse there when no edge can be followed.
+
+    Unless `bright` says which, phase-contrast heads are tried both as dark and as bright.
+    """
     small = shrink(grey, max(grey.shape) / _WORKING_SIDE_PX)
     zoom = grey.shape[1] / small.shape[1]
     frame = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
@@ -35,15 +38,16 @@ def detect_in_crop(
     seeds = Ellipses.typical(np.full(len(sizes), middle), headings, sizes)
 
     candidates = []
-    for bright in optics.polarities:
-        signal = np.where(blank, 0, contrast(small, background, Look(optics, 0, bright)))
+    for polarity in optics.polarities if bright is None else (bright,):
+        signal = np.where(blank, 0, contrast(small, background, Look(optics, 0, polarity)))
         outlines = tracing.search(signal, seeds, optics)
         outlines = outlines[np.argsort(-_merit(outlines, middle))[:_FINALISTS]]
         for _ in range(2):
             outlines = tracing.refine(signal, outlines, optics)
         merits = _merit(outlines, middle)
-        candidates.append((merits.max(), bright, signal, outlines[merits.argmax(0, keepdims=True)]))
-    merit, bright, signal, best = max(candidates, key=lambda candidate: candidate[0])
+        winner = outlines[merits.argmax(0, keepdims=True)]
+        candidates.append((merits.max(), polarity, signal, winner))
+    merit, polarity, signal, best = max(candidates, key=lambda candidate: candidate[0])
     if merit <= 0:
         centred = Ellipses.typical(np.array([middle]), np.array([-1j]), float(np.median(sizes)))
         best = tracing.Outlines(middle + centred.spokes(), best.inside, best.outside)
@@ -53,7 +57,7 @@ def detect_in_crop(
     points = rescale(best.points, small.shape, grey.shape)
     shapes = facing_forward(points, shapes, evidence)
     found = Detection(points, shapes, evidence, (None,), np.array([background]), 0.0)
-    return found, Look(optics, float(shapes.length[0]), bright)
+    return found, Look(optics, float(shapes.length[0]), polarity)
 
 
 def _merit(outlines: tracing.Outlines, middle: complex) -> Array:

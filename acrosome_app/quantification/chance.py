@@ -40,7 +40,7 @@ class ChanceTest(ABC):
         return float(observed / max(allowed, 1e-9))
 
     def tolerance(self, groups: Array) -> float:
-        """How far beyond chance a new animal or slide may lie, judging by those in the reference."""
+        """How far beyond chance a new animal or slide may lie, judging by the reference's."""
         excess, noise = [], []
         for group in np.unique(groups):
             own = groups == group

@@ -41,7 +41,7 @@ def write_report(path: Path, records: Sequence[Record], laboratory: Laboratory) 
 
 def write_summary(path: Path, records: Sequence[Record], laboratory: Laboratory) -> None:
     from acrosome_app.report.pdf import to_pdf
-    from acrosome_app.report.sample_page import summary_page
+    from acrosome_app.report.summary_page import summary_page
 
     write_whole(path, to_pdf(summary_page(records, laboratory), "Summary of samples", text_px=10))
 

@@ -21,7 +21,7 @@ _MARGINS_PX = (46, 38, 14, 22)  # left, bottom, right, top
 
 
 def render(
-    chart: Chart, size_px: tuple[int, int], *, zoom: float = 2.5, colours: Colours = LIGHT
+    chart: Chart, size_px: tuple[int, int], *, zoom: float, colours: Colours = LIGHT
 ) -> bytes:
     """`size_px` is in screen pixels; the PNG has `zoom` times as many."""
     width, height = max(size_px[0], 120), max(size_px[1], 90)

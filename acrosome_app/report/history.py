@@ -56,7 +56,10 @@ def control_text(chart: ControlChart | None) -> str:
     if not any(chart.alarms):
         return f"✓ No drift: every read is in control around {chart.centre:.1f}%."
     reads = ", ".join(str(k + 1) for k, alarm in enumerate(chart.alarms) if alarm)
-    return f"⚠ Drift at read {reads}. Check the lamp, the focus and the slide before you trust new results."
+    return (
+        f"⚠ Drift at read {reads}. Check the lamp, the focus and the slide before you trust new "
+        "results."
+    )
 
 
 def draw_control(chart: ControlChart, axes: Axes, colours: Colours) -> None:

@@ -8,6 +8,8 @@ from acrosome_app.domain.colours import LIGHT
 from acrosome_app.report.figures import Chart, render
 
 PAGE_WIDTH_PX = 690
+PRINT_ZOOM = 2.5
+_GAP_PX, _GUTTER_PX = 16, 14
 
 
 class Html(str):
@@ -37,7 +39,7 @@ def text(
 
 
 def heading(content: str) -> Html:
-    return text(content, bold=True, colour=LIGHT.accent, above_px=10)
+    return text(content, bold=True, colour=LIGHT.accent, above_px=_GAP_PX)
 
 
 def note(content: str, *, above_px: int = 0) -> Html:
@@ -45,25 +47,30 @@ def note(content: str, *, above_px: int = 0) -> Html:
 
 
 def image(content_base64: str, width_px: int, height_px: int) -> Html:
-    return Html(
-        f'<img src="data:image;base64,{escape(content_base64)}" width="{width_px}" height="{height_px}">'
-    )
+    source = f"data:image;base64,{escape(content_base64)}"
+    return Html(f'<img src="{source}" width="{width_px}" height="{height_px}">')
 
 
 def picture(content: bytes, width_px: int, height_px: int) -> Html:
     return image(base64.b64encode(content).decode(), width_px, height_px)
 
 
-def chart(title: str, drawing: Chart, height_px: int) -> Html:
+def chart(title: str, drawing: Chart, height_px: int, zoom: float = PRINT_ZOOM) -> Html:
     """Half the page wide."""
-    size = PAGE_WIDTH_PX // 2 - 8, height_px
-    return joined([heading(title), text(picture(render(drawing, size), *size))])
+    size = PAGE_WIDTH_PX // 2 - _GUTTER_PX, height_px
+    return joined([heading(title), text(picture(render(drawing, size, zoom=zoom), *size))])
 
 
-def columns(*cells: str, shaded: bool = False) -> Html:
-    style = f'bgcolor="{LIGHT.window}" cellpadding="10" style="margin-top:8px"' if shaded else ""
-    row = "".join(f'<td width="{100 // len(cells)}%">{safe(cell)}</td>' for cell in cells)
-    return Html(f'<table width="100%" cellspacing="0" {style}><tr>{row}</tr></table>')
+def columns(*cells: str, shaded: bool = False, above_px: int = _GAP_PX) -> Html:
+    """Qt drops the top margin of a cell's first paragraph, so the gap above is the table's."""
+    shade = f'bgcolor="{LIGHT.window}" cellpadding="12"' * shaded
+    gutters = [f"padding-right:{_GUTTER_PX}px"] * (len(cells) - 1) + [""]
+    row = "".join(
+        f'<td width="{100 // len(cells)}%" style="{gutter}">{safe(cell)}</td>'
+        for cell, gutter in zip(cells, gutters, strict=True)
+    )
+    style = f'style="margin-top:{above_px}px"'
+    return Html(f'<table width="100%" cellspacing="0" {shade} {style}><tr>{row}</tr></table>')
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> Html:
@@ -83,6 +90,5 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
 
     top = line(header, f"background-color:{LIGHT.window};font-weight:600")
     body = "".join(line(row, f"border-bottom:1px solid {LIGHT.line}") for row in rows)
-    return Html(
-        f'<table width="100%" cellpadding="4" style="border-collapse:collapse;margin-top:4px"><thead>{top}</thead>{body}</table>'
-    )
+    style = 'style="border-collapse:collapse;margin-top:4px"'
+    return Html(f'<table width="100%" cellpadding="4" {style}><thead>{top}</thead>{body}</table>')

@@ -25,7 +25,7 @@ _BODY = QSizeF(PAGE_WIDTH_PX, 1020)
 _MARGIN_PX = 52
 
 
-def to_pdf(html: str, title: str, *, one_page: bool = False, text_px: int = 11) -> bytes:
+def to_pdf(html: str, title: str, *, one_page: bool = False, text_px: int = 12) -> bytes:
     _start_qt()
     font = QFont("Inter")
     font.setPixelSize(text_px)

@@ -2,21 +2,48 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from acrosome_app.domain.records import Record
+from acrosome_app.domain.results import Result
 from acrosome_app.domain.samples import HeadKey, Mark, Sample
 from acrosome_app.report import wording
 from acrosome_app.report.wording import as_percent
 
-Row = Sequence[str | float | None]
+Cell = str | float | None
+Row = Sequence[Cell]
 
 HEAD_COLUMNS = ("image", "x", "y", "length_px", "width_px", "status", "reason", "score")
-_SAMPLE_COLUMNS = (
-    "report", "sample", "animal", "species", "collected", "analysed", "operator", "setup", "notes", "state", "signed_by", "amendment", "model", "model_status",
-    "damaged_percent", "interval_low_percent", "interval_high_percent", "intact_percent", "automatic_percent", "heads_counted", "heads_rejected", "heads_reviewed",
-    "reliable", "verdict", "decision_rule", "program_version", "warnings",
-)  # fmt: skip
+_ABOUT_SAMPLE: dict[str, Callable[[Record], Cell]] = {
+    "report": lambda one: one.report_number,
+    "sample": lambda one: one.details.sample_id,
+    "animal": lambda one: one.details.animal,
+    "species": lambda one: one.details.species.value,
+    "collected": lambda one: str(one.details.collected or ""),
+    "analysed": lambda one: f"{one.analysed:%Y-%m-%d %H:%M}",
+    "operator": lambda one: one.details.operator,
+    "setup": lambda one: one.setup.name,
+    "notes": lambda one: one.details.notes,
+    "state": lambda one: one.state.value,
+    "signed_by": lambda one: one.signature.by if one.signature else None,
+    "amendment": lambda one: wording.amendment(one.amendment) if one.amendment else None,
+    "model": lambda one: one.model.name,
+    "model_status": lambda one: one.model.status,
+}
+_ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
+    "damaged_percent": lambda one: as_percent(one.damaged_fraction),
+    "interval_low_percent": lambda one: as_percent(one.interval[0]),
+    "interval_high_percent": lambda one: as_percent(one.interval[1]),
+    "intact_percent": wording.intact_percent,
+    "automatic_percent": lambda one: as_percent(one.automatic_fraction),
+    "heads_counted": lambda one: one.heads_counted,
+    "heads_rejected": lambda one: one.heads_rejected,
+    "heads_reviewed": lambda one: one.heads_reviewed,
+    "reliable": lambda one: "yes" if one.reliable else "no",
+    "verdict": lambda one: one.verdict.value,
+    "decision_rule": wording.rule,
+    "program_version": lambda one: one.program_version,
+}
 
 
 def head_rows(sample: Sample, scores: Mapping[HeadKey, float]) -> Iterator[Row]:
@@ -40,7 +67,7 @@ def head_rows(sample: Sample, scores: Mapping[HeadKey, float]) -> Iterator[Row]:
 
 
 def samples_table(records: Iterable[Record]) -> list[Row]:
-    return [_SAMPLE_COLUMNS, *map(_sample_row, records)]
+    return [(*_ABOUT_SAMPLE, *_ABOUT_RESULT, "warnings"), *map(_sample_row, records)]
 
 
 def heads_table(records: Iterable[Record]) -> list[Row]:
@@ -92,32 +119,17 @@ def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
 
 
 def _sample_row(record: Record) -> Row:
-    details, result, change = record.details, record.analysis.result, record.amendment
-    about: Row = (
-        record.report_number, details.sample_id, details.animal, details.species.value,
-        details.collected.isoformat() if details.collected else None, f"{record.analysed:%Y-%m-%d %H:%M}",
-        details.operator, record.setup.name, details.notes, record.state.value,
-        record.signature.by if record.signature else None,
-        f"By {change.by} on {change.at:%Y-%m-%d %H:%M}: {change.why}" if change else None,
-        record.model.name, record.model.status,
-    )  # fmt: skip
-    if result is None:
-        return (
-            *about,
-            *[None] * (len(_SAMPLE_COLUMNS) - len(about) - 1),
-            record.analysis.no_result,
-        )
-    skipped = (f"Skipped {file.path}: {file.reason}." for file in result.skipped_files)
+    analysis, result = record.analysis, record.analysis.result
+    warnings = [notice.message for notice in result.warnings] if result else [analysis.no_result]
+    warnings += [f"Skipped {file.path}: {file.reason}." for file in analysis.sample.skipped]
     return (
-        *about, as_percent(result.damaged_fraction), *map(as_percent, result.interval),
-        wording.intact_percent(result), as_percent(result.automatic_fraction),
-        result.heads_counted, result.heads_rejected, result.heads_reviewed,
-        "yes" if result.reliable else "no", result.verdict.value, wording.rule(result),
-        result.program_version, " ".join([*(notice.message for notice in result.warnings), *skipped]),
-    )  # fmt: skip
+        *(cell(record) for cell in _ABOUT_SAMPLE.values()),
+        *(cell(result) if result else None for cell in _ABOUT_RESULT.values()),
+        " ".join(warnings),
+    )
 
 
-def _inert(cell: str | float | None) -> str | float | None:
+def _inert(cell: Cell) -> Cell:
     """A spreadsheet would run text that starts like a formula."""
     formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if formula else cell

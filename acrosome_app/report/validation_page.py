@@ -6,6 +6,7 @@ from acrosome_app.domain.colours import LIGHT
 from acrosome_app.domain.models import Card, Performance, Validation
 from acrosome_app.report import validation_charts
 from acrosome_app.report.markup import (
+    PRINT_ZOOM,
     Html,
     chart,
     columns,
@@ -19,7 +20,8 @@ from acrosome_app.report.markup import (
 from acrosome_app.report.validation_wording import conclusion, findings, points
 
 
-def validation_page(card: Card, name: str, status: str) -> Html:
+def validation_page(card: Card, name: str, status: str, zoom: float = PRINT_ZOOM) -> Html:
+    """On screen, `zoom` is the screen's own: Qt would shrink a larger chart coarsely."""
     checked = card.validation
     (a, b), (c, d) = checked.performance.confusion
     models = {"This model": checked.performance}
@@ -34,7 +36,8 @@ def validation_page(card: Card, name: str, status: str) -> Html:
         [
             text(f"Validation of {name}", size_px=19, bold=True),
             note(
-                f"{card.species.capitalize()}, {card.optics.description}. Trained on {card.created:%Y-%m-%d} from {card.trained_on}. Status: {status}."
+                f"{card.species.capitalize()}, {card.optics.description}. Trained on "
+                f"{card.created:%Y-%m-%d} from {card.trained_on}. Status: {status}."
             ),
             columns(
                 text(
@@ -61,15 +64,16 @@ def validation_page(card: Card, name: str, status: str) -> Html:
                 joined([heading("Figures"), table(("", *models), figures)]),
             ),
             columns(
-                chart("ROC curve", partial(validation_charts.roc, checked), 200),
+                chart("ROC curve", partial(validation_charts.roc, checked), 200, zoom),
                 chart(
                     "Estimated against true percentage",
                     partial(validation_charts.recovery, checked),
                     200,
+                    zoom,
                 ),
             ),
             _mistakes(checked),
-            _agreement(checked),
+            _agreement(checked, zoom),
         ]
     )
 
@@ -89,15 +93,17 @@ def _mistakes(checked: Validation) -> Html:
     cells = [
         joined(
             [
-                text(image(one.picture_base64, 72, 72), above_px=4),
+                text(image(one.picture_base64, 72, 72)),
                 text(f"Labelled {'damaged' if one.damaged else 'intact'}"),
                 note(f"score {one.score:.2f}"),
-                note(one.source[-16:]),
+                note(one.source[-15:]),
             ]
         )
         for one in checked.mistakes
     ]
-    rows = (columns(*[*cells[k : k + 6], *[""] * 5][:6]) for k in range(0, len(cells), 6))
+    rows = (
+        columns(*[*cells[k : k + 6], *[""] * 5][:6], above_px=6) for k in range(0, len(cells), 6)
+    )
     return joined(
         [
             heading("The worst mistakes"),
@@ -107,20 +113,22 @@ def _mistakes(checked: Validation) -> Html:
     )
 
 
-def _agreement(checked: Validation) -> str:
+def _agreement(checked: Validation, zoom: float) -> str:
     if (agreement := checked.agreement) is None:
         return ""
     low, high = (f"{100 * limit:+.1f}" for limit in agreement.limits)
     words = (
         f"On {len(agreement.samples)} whole samples that you counted, the model's bias is "
         f"{100 * agreement.bias:+.1f} points. 95% of differences are expected between {low} and "
-        f"{high} points (the limits of agreement). These hold only if the samples were not used for training."
+        f"{high} points (the limits of agreement). These hold only if the samples were not used "
+        "for training."
     )
     return columns(
         chart(
             "Against your own counts (Bland-Altman)",
             partial(validation_charts.bland_altman, agreement),
             190,
+            zoom,
         ),
-        text(words, above_px=34),
+        joined([heading("Agreement"), text(words, above_px=4)]),
     )

@@ -38,8 +38,12 @@ def findings(card: Card) -> list[str]:
     else:
         advice = "More labels of the same kind would help little."
     return [
-        f"Tested on {checked.intact} intact and {checked.damaged} damaged heads that the scoring network never saw ({held_out}).",
-        f"AUC {performance.auc:.3f} (95% interval {low:.2f} to {high:.2f}): the chance that a damaged head scores above an intact one.",
-        f"A result of 20% from 200 heads will carry an interval of about ±{points(margin)}. With endless labels it would be ±{points(least)}, so the present labels widen it by {points(margin - least)}.",
+        f"Tested on {checked.intact} intact and {checked.damaged} damaged heads that the scoring "
+        f"network never saw ({held_out}).",
+        f"AUC {performance.auc:.3f} (95% interval {low:.2f} to {high:.2f}): the chance that a "
+        "damaged head scores above an intact one.",
+        f"A result of 20% from 200 heads will carry an interval of about ±{points(margin)}. With "
+        f"endless labels it would be ±{points(least)}, so the present labels widen it by "
+        f"{points(margin - least)}.",
         f"{advice} With half of them the AUC is {checked.auc_with_half_the_labels:.3f}.",
     ]

@@ -5,6 +5,8 @@ from pathlib import PurePath
 from statistics import median
 
 from acrosome_app.domain.heads import SkippedFile
+from acrosome_app.domain.models import Signature
+from acrosome_app.domain.records import Amendment
 from acrosome_app.domain.results import DECISION_RULE, DECISION_RULE_TEXT, Result, Verdict
 from acrosome_app.domain.samples import Sample
 
@@ -40,6 +42,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def shortened(content: str, most: int) -> str:
+    flat = " ".join(content.split())
+    return flat if len(flat) <= most else flat[: most - 1] + "…"
+
+
 def heads(result: Result) -> str:
     return f"{counted(result.heads_counted, 'head')} in {counted(result.fields_counted, 'field')}"
 
@@ -63,7 +70,20 @@ def skipped(files: Sequence[SkippedFile]) -> str:
 
 
 def rule(result: Result) -> str:
-    return f"{DECISION_RULE} at {limit(result)}: {DECISION_RULE_TEXT}. At least {result.criteria.minimum_heads} heads."
+    return (
+        f"{DECISION_RULE} at {limit(result)}: {DECISION_RULE_TEXT}. At least "
+        f"{result.criteria.minimum_heads} heads."
+    )
+
+
+def amendment(change: Amendment) -> str:
+    return f"Amended by {change.by} on {change.at:%Y-%m-%d %H:%M}: {change.why}"
+
+
+def signature(signed: Signature | None) -> str:
+    if signed is None:
+        return "Not signed off"
+    return f"Signed off by {signed.by} on {signed.at:%Y-%m-%d %H:%M}"
 
 
 def limit(result: Result) -> str:
@@ -74,13 +94,17 @@ def review(result: Result) -> str | None:
     """None when nobody has changed the figure."""
     if not result.heads_reviewed and result.damaged_fraction == result.automatic_fraction:
         return None
-    return f"{counted(result.heads_reviewed, 'head')} reviewed; automatic figure {percent(result.automatic_fraction)}"
+    return (
+        f"{counted(result.heads_reviewed, 'head')} reviewed; automatic figure "
+        f"{percent(result.automatic_fraction)}"
+    )
 
 
 def flagged(result: Result) -> str:
     share = percent(result.heads_flagged / result.heads_counted)
     return (
-        f"{counted(result.heads_flagged, 'head')} ({share}) flagged: flags judge each head alone and "
+        f"{counted(result.heads_flagged, 'head')} ({share}) flagged: flags judge each head alone "
+        "and "
         "make some mistakes, while the percentage is corrected for those mistakes."
     )
 

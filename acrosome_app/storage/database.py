@@ -40,7 +40,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             digest TEXT NOT NULL, optics TEXT NOT NULL, source TEXT NOT NULL, mark TEXT NOT NULL,
             random INTEGER NOT NULL,
             x REAL NOT NULL, y REAL NOT NULL, length_px REAL NOT NULL, width_px REAL NOT NULL,
-            outline BLOB NOT NULL, rejection TEXT, features BLOB NOT NULL, picture BLOB NOT NULL)""",
+            outline BLOB NOT NULL, rejection TEXT, features BLOB NOT NULL,
+            picture BLOB NOT NULL)""",
         "CREATE INDEX labels_by_image ON labels (digest)",
     ),
 )  # fmt: skip
@@ -113,7 +114,10 @@ class Database:
 def _cause(error: sqlite3.DatabaseError) -> str:
     name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-        return "the disk is full or failing. Nothing saved earlier is lost. Free some space and try again"
+        return (
+            "the disk is full or failing. Nothing saved earlier is lost. Free some space and try "
+            "again"
+        )
     if name.startswith(("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
         return "another program has the file open, or its folder is read-only"
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):

@@ -25,7 +25,8 @@ def load_document(path: Path, kind: type[T], version: int) -> T:
         return kind()
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise AcrosomeError(
-            f"{path} is damaged or cannot be read. Restore it from a backup, or move it away to start afresh."
+            f"{path} is damaged or cannot be read. Restore it from a backup, or move it away to "
+            "start afresh."
         ) from error
 
 

@@ -39,6 +39,16 @@ def list_images(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
+def is_image(path: Path) -> bool:
+    """By its first bytes. Text can start with "BM", so a bitmap must be named as one."""
+    try:
+        start = _start(path)
+    except OSError:
+        return False
+    bitmap = start.startswith(b"BM") and path.suffix.lower() == ".bmp"
+    return bitmap or start.startswith(_TIFF + _OTHERS[:2])
+
+
 def is_system_file(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_FILES
 
@@ -62,7 +72,8 @@ def read_pictures(path: Path, *, dark_field: bool = False) -> Iterator[Picture]:
             yield _read_single(path, start)
         else:
             raise UnreadableImageError(
-                "it is not a JPEG, PNG, BMP or TIFF image; export it as TIFF from the camera's program"
+                "it is not a JPEG, PNG, BMP or TIFF image; export it as TIFF from the camera's "
+                "program"
                 if start
                 else "the file is empty"
             )
@@ -86,10 +97,7 @@ def _start(path: Path) -> bytes:
 def _may_be_image(path: Path) -> bool:
     if path.suffix.lower() not in _DOCUMENTS:
         return path.is_file() or not path.exists()
-    try:
-        return _start(path).startswith(_TIFF + _OTHERS[:2])
-    except OSError:
-        return False
+    return is_image(path)
 
 
 def _read_single(path: Path, start: bytes) -> Picture:

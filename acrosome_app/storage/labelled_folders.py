@@ -14,8 +14,13 @@ from acrosome_app.storage.spreadsheets import plain
 
 _PICKED = "-picked"
 _NAMES = {
-    Mark.INTACT: "intact intacts intacto intactos intacta intactas intakt normal normales integro integros integra integras undamaged unreacted nonreacted",
-    Mark.DAMAGED: "damaged abnormal reacted danado danados danada danadas anormal anormales reaccionados",
+    Mark.INTACT: (
+        "intact intacts intacto intactos intacta intactas intakt normal normales integro "
+        "integros integra integras undamaged unreacted nonreacted"
+    ),
+    Mark.DAMAGED: (
+        "damaged abnormal reacted danado danados danada danadas anormal anormales reaccionados"
+    ),
     Mark.NOT_A_HEAD: "notahead notheads debris",
 }
 _CLASSES = {name: mark for mark, names in _NAMES.items() for name in names.split()}
@@ -62,7 +67,10 @@ def list_labelled(root: Path, answers: Mapping[str, Mark]) -> list[LabelledFile]
             raise AcrosomeError(
                 f"The class folder {empty} holds no images."
                 if empty
-                else f'{root} has no folder for {mark} heads. It needs one named "intact" and one named "damaged".'
+                else (
+                    f'{root} has no folder for {mark} heads. It needs one named "intact" and one '
+                    'named "damaged".'
+                )
             )
     return files
 

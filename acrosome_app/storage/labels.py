@@ -66,7 +66,8 @@ class Labels:
         """Each label's image digest, image path, and the head as it was when labelled."""
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"SELECT digest, source, mark, random, {head_rows.COLUMNS} FROM labels WHERE optics = ? ORDER BY digest, y, x",
+                f"SELECT digest, source, mark, random, {head_rows.COLUMNS} FROM labels WHERE "
+                "optics = ? ORDER BY digest, y, x",
                 (optics,),
             )
             return [

@@ -50,7 +50,8 @@ class Library:
             path = self._path(wanted)
         elif not (path := Path(wanted)).is_file():
             raise ModelError(
-                f'There is no model "{wanted}". Give a model file, or one of: {", ".join(self.names())}.'
+                f'There is no model "{wanted}". Give a model file, or one of: '
+                f"{', '.join(self.names())}."
             )
         model, digest = load_model(path), _digest(path)
         approval = self._index().approvals.get(digest)
@@ -63,7 +64,8 @@ class Library:
             if _digest(self._path(name)) == stamp.sha256:
                 return self.load(name)
         raise ModelError(
-            f'The model "{stamp.name}" that this sample was analysed with is not in the library. Import it, or analyse the sample with another model.'
+            f'The model "{stamp.name}" that this sample was analysed with is not in the library. '
+            "Import it, or analyse the sample with another model."
         )
 
     def best_for(self, optics: Optics) -> StoredModel | None:

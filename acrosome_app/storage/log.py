@@ -19,4 +19,7 @@ def message_for(error: BaseException) -> str:
         details = (type(error), error, error.__traceback__)
         handler.emit(logging.makeLogRecord({"msg": "Unexpected error", "exc_info": details}))
         handler.close()
-    return f"Something unexpected went wrong ({type(error).__name__}: {error}). The details are in {log_file}."
+    return (
+        f"Something unexpected went wrong ({type(error).__name__}: {error}). The details are in "
+        f"{log_file}."
+    )

@@ -30,8 +30,9 @@ class Records:
         with self._database.transaction() as connection:
             _save_listing(connection, record)
             connection.execute(
-                """INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-                SET signed = excluded.signed, reviewed = excluded.reviewed, content = excluded.content""",
+                """INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+                signed = excluded.signed, reviewed = excluded.reviewed,
+                content = excluded.content""",
                 revision,
             )
             stored = dict(
@@ -62,7 +63,8 @@ class Records:
         """The latest revision, unless one is named."""
         with self._database.reading() as connection:
             row = connection.execute(
-                """SELECT content FROM revisions WHERE number = ? AND revision = coalesce(?, revision)
+                """SELECT content FROM revisions
+                WHERE number = ? AND revision = coalesce(?, revision)
                 ORDER BY revision DESC LIMIT 1""",
                 (number, revision),
             ).fetchone()
@@ -94,7 +96,8 @@ class Records:
         where = " AND ".join(test for test, _ in tests) or "1"
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"SELECT listing FROM samples WHERE {where} ORDER BY analysed_at DESC, rowid DESC LIMIT ?",
+                f"SELECT listing FROM samples WHERE {where} ORDER BY analysed_at DESC, rowid DESC "
+                "LIMIT ?",
                 [*(value for _, value in tests), most],
             ).fetchall()
         return [revisions.LISTING.validate_json(row[0]) for row in rows]

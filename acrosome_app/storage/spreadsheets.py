@@ -54,7 +54,8 @@ def read_rows(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
         row = Row(f"{path.name}, row {number}", values)
         if any(cell.strip() for cell in cells[len(keys) :]):
             raise row.error(
-                "it has more cells than the heading. Put quotes around text or numbers that hold the separator"
+                "it has more cells than the heading. Put quotes around text or numbers that hold "
+                "the separator"
             )
         if any(values.values()) and cells != grid[-top]:
             if not values.get(required):

@@ -55,6 +55,16 @@ class FieldRecipe:
         greys = (to_grey(picture.pixels) for picture in chain([first], remaining))
         return find_look(greys, self.optics, length_px=length)
 
+    def find_crop_look(self, pictures: Iterable[Picture]) -> Look | None:
+        """Dark or bright, if most crops agree: in a single one the halo can pass for the head."""
+        sightings = (_in_crop(self, to_grey(picture.pixels)) for picture in pictures)
+        looks = [sighting[1] for sighting in sightings if sighting]
+        for bright in self.optics.polarities:
+            alike = [look for look in looks if look.bright == bright]
+            if len(alike) > 0.65 * len(looks):
+                return alike[0]
+        return None
+
 
 def measure_file(recipe: FieldRecipe, path: Path) -> list[Field | SkippedFile]:
     found: list[Field | SkippedFile] = []
@@ -116,7 +126,8 @@ def _digest(pixels: Array) -> str:
 def _in_crop(recipe: FieldRecipe, grey: Array) -> tuple[Detection, Look] | None:
     if grey.min() == grey.max():
         return None
-    return detect_in_crop(grey, recipe.optics, length_px=recipe.setup.expected_length_px())
+    length, bright = recipe.setup.expected_length_px(), recipe.look.bright if recipe.look else None
+    return detect_in_crop(grey, recipe.optics, length_px=length, bright=bright)
 
 
 def _in_field(recipe: FieldRecipe, picture: Picture, grey: Array) -> tuple[Detection, Look] | None:

@@ -81,7 +81,8 @@ def read_stain(phase_folder: Path, stain_folder: Path, recipe: FieldRecipe) -> J
     pairs, single = pair_files(phase_folder, stain_folder)
     if not pairs:
         raise AcrosomeError(
-            'No images could be paired. Name each pair alike, as in "12 phase.tif" and "12 fitc.tif".'
+            'No images could be paired. Name each pair alike, as in "12 phase.tif" and "12 '
+            'fitc.tif".'
         )
     sample = yield from measure(list(pairs), recipe)
     skipped = [*sample.skipped, *(SkippedFile(str(path), "it has no partner") for path in single)]
@@ -107,7 +108,7 @@ def read_stain(phase_folder: Path, stain_folder: Path, recipe: FieldRecipe) -> J
         stain = _stain(field, pairs)
         signals[field] = stain.signals(field.accepted, usual if shift is None else shift)
         strays[field] = stain.brightest() if shift is None else 0
-    # A field with no lit acrosome cannot be aligned and is still right; one that glows elsewhere is not.
+    # A field with no lit acrosome cannot be aligned yet is right; one that glows elsewhere is not.
     lit = np.quantile(np.concatenate(list(signals.values())), 0.95)
     for field in (field for field in strays if strays[field] > 0.5 * lit):
         skipped.append(SkippedFile(field.path, "its partner does not show the same field"))

@@ -1,16 +1,16 @@
-"""Getting samples in: what a dropped folder means, and which camera files are ready."""
+"""What dropped files and folders mean: which samples they hold, and those samples' details."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from acrosome_app.domain.errors import AcrosomeError, UnreadableImageError
+from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.records import Details
-from acrosome_app.storage.images import is_system_file, list_images, natural_order, read_pictures
+from acrosome_app.storage.files import explain
+from acrosome_app.storage.images import is_image, is_system_file, list_images, natural_order
 from acrosome_app.storage.lists import read_sample_list, sample_key
 
 _TABLES = (".csv", ".xlsx")
-_POLLS_BEFORE_GIVING_UP = 15
 
 
 @dataclass(frozen=True)
@@ -20,90 +20,63 @@ class Intake:
 
 
 def plan_intake(paths: Sequence[Path], defaults: Details) -> Intake:
-    """A folder of folders, or several folders, are one sample each. Anything else is one sample.
+    """Each folder is one sample, and so are loose images. Folders are never merged.
 
-    Details come from a CSV or XLSX list that is among the paths, or lies in the folder of folders.
+    A folder of folders stands for what is in it. Details come from a CSV or XLSX list that is
+    among the paths, or lies in the folder of folders.
     """
-    lists = [path.absolute() for path in paths if path.suffix.lower() in _TABLES and path.is_file()]
-    places = [path.absolute() for path in paths if path.absolute() not in lists]
-    given = bool(lists)
-    if not places and lists:
-        places = [lists[0].parent]
-    if len(places) == 1 and places[0].is_dir():
-        inside = sorted(
-            (p for p in places[0].iterdir() if not is_system_file(p.name)), key=natural_order
-        )
-        if any(p.is_dir() for p in inside) and not list_images(
-            p for p in inside if p.is_file() and p.suffix.lower() not in _TABLES
-        ):
-            lists = lists or [
-                p for p in inside if p.suffix.lower() in _TABLES and not p.name.startswith("~$")
-            ]
-            places = [p for p in inside if p.is_dir()]
-    groups = [[place] for place in places] if all(place.is_dir() for place in places) else [places]
-    groups = [group for group in groups if list_images(group)]
-    if not groups:
+    places = [path.absolute() for path in paths]
+    given = _lists(places)
+    places = [place for place in places if place not in given] or [given[0].parent]
+    found: list[Path] = []
+    samples: list[tuple[str, list[Path]]] = []
+    for place in filter(Path.is_dir, places):
+        inside = _contents(place)
+        if folders := [one for one in inside if one.is_dir() and list_images([one])]:
+            found += _lists(inside)
+            samples += [(folder.name, [folder]) for folder in folders]
+            samples.append((place.name, list(filter(is_image, inside))))
+        else:
+            samples.append((place.name, [place]))
+    if files := [place for place in places if not place.is_dir()]:
+        samples.append((files[0].stem if len(files) == 1 else files[0].parent.name, files))
+    if not (samples := [(name, images) for name, images in samples if list_images(images)]):
         raise AcrosomeError(f"There are no images in {', '.join(map(str, paths))}.")
 
     listed: dict[str, Details] = {}
     remarks = []
-    for file in lists:
+    for file in given or found:
         try:
             listed |= read_sample_list(file, defaults)
         except AcrosomeError as error:
             if given:
                 raise
             remarks.append(f"The sample list was not used. {error}")
-    samples, unlisted = [], []
-    for group in groups:
-        name = (
-            group[0].name
-            if group[0].is_dir()
-            else group[0].stem
-            if len(group) == 1
-            else group[0].parent.name
-        )
-        unlisted += [name] * bool(listed and sample_key(name) not in listed)
-        samples.append((listed.get(sample_key(name), replace(defaults, sample_id=name)), group))
-    queued = {sample_key(details.sample_id) for details, _ in samples}
+    detailed = [
+        (listed.get(sample_key(name), replace(defaults, sample_id=name)), images)
+        for name, images in samples
+    ]
+    return Intake(detailed, remarks + _mismatches([name for name, _ in samples], listed))
+
+
+def _contents(folder: Path) -> list[Path]:
+    try:
+        inside = [path for path in folder.iterdir() if not is_system_file(path.name)]
+    except OSError as error:
+        raise AcrosomeError(f"{folder} cannot be read: {explain(error)}.") from error
+    return sorted(inside, key=natural_order)
+
+
+def _lists(paths: Sequence[Path]) -> list[Path]:
+    """Excel keeps a "~$" file beside a workbook that is open."""
+    tables = [path for path in paths if path.suffix.lower() in _TABLES and path.is_file()]
+    return [path for path in tables if not path.name.startswith("~$")]
+
+
+def _mismatches(names: Sequence[str], listed: dict[str, Details]) -> list[str]:
+    queued, remarks = set(map(sample_key, names)), []
     if absent := [details.sample_id for key, details in listed.items() if key not in queued]:
         remarks.append(f"In the list, but with no images: {', '.join(absent)}.")
-    if unlisted:
+    if listed and (unlisted := [name for name in names if sample_key(name) not in listed]):
         remarks.append(f"Not in the list, so without details: {', '.join(unlisted)}.")
-    return Intake(samples, remarks)
-
-
-class FolderWatch:
-    """Polls a camera's folder, which works on network drives too. Files already there are left."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._done = set(list_images([folder]))
-        self._growing: dict[Path, tuple[tuple[int, int], int]] = {}
-
-    def poll(self) -> list[Path]:
-        """New files that have stopped changing and decode to their end.
-
-        One that never decodes is passed on in the end, so that it is reported by name.
-        """
-        ready = []
-        for path in (path for path in list_images([self.folder]) if path not in self._done):
-            try:
-                status = path.stat()
-            except OSError:  # the camera renamed it
-                continue
-            state = status.st_size, status.st_mtime_ns
-            before, quiet = self._growing.get(path, (None, 0))
-            quiet = quiet + 1 if state == before else 0
-            self._growing[path] = state, quiet
-            if quiet and (quiet >= _POLLS_BEFORE_GIVING_UP or _is_whole(path)):
-                ready.append(path)
-        self._done.update(ready)
-        return ready
-
-
-def _is_whole(path: Path) -> bool:
-    try:
-        return sum(1 for _ in read_pictures(path)) > 0
-    except UnreadableImageError:
-        return False
+    return remarks

@@ -18,6 +18,7 @@ from acrosome_app.workflow.fields import FieldRecipe, measure_file
 from acrosome_app.workflow.parallel import ordered_map
 
 _PROBES = 6
+_CROP_PROBES = 25
 
 
 def measure(
@@ -53,7 +54,7 @@ def measure(
 def measure_all(
     files: Sequence[Path], recipe: FieldRecipe, *, any_optics: bool = False
 ) -> Job[list[Field | SkippedFile]]:
-    if not recipe.crops and recipe.look is None:
+    if recipe.look is None:
         yield Progress("Measuring the scale", 0, len(files))
         recipe = _with_look(recipe, files, any_optics)
     found: list[Field | SkippedFile] = []
@@ -65,14 +66,19 @@ def measure_all(
 
 
 def _with_look(recipe: FieldRecipe, files: Sequence[Path], any_optics: bool) -> FieldRecipe:
+    if recipe.crops:
+        return replace(recipe, look=recipe.find_crop_look(_probes(recipe, files, _CROP_PROBES)))
     others = [optics for optics in Optics if any_optics and optics is not recipe.optics]
     for trial in (recipe, *(replace(recipe, optics=optics) for optics in others)):
-        if look := trial.find_look(islice(_probes(trial, files), _PROBES)):
+        if look := trial.find_look(_probes(trial, files, _PROBES)):
             return replace(trial, look=look)
     return recipe
 
 
-def _probes(recipe: FieldRecipe, files: Sequence[Path]) -> Iterator[Picture]:
-    for path in files[:: max(1, len(files) // _PROBES)]:
-        with suppress(UnreadableImageError):  # reported when its turn comes
-            yield from recipe.pictures_of(path)
+def _probes(recipe: FieldRecipe, files: Sequence[Path], most: int) -> Iterator[Picture]:
+    def spread() -> Iterator[Picture]:
+        for path in files[:: max(1, len(files) // most)]:
+            with suppress(UnreadableImageError):  # reported when its turn comes
+                yield from recipe.pictures_of(path)
+
+    return islice(spread(), most)

@@ -43,7 +43,8 @@ NOT_VALIDATED, WRONG_OPTICS = "model_not_validated", "wrong_optics"
 MISFIT = Notice(
     "model_misfit",
     "This model does not fit these images. The heads do not look as they did in training, so the "
-    "percentage may be far off. Check the focus, optics and preparation, or retrain on such images.",
+    "percentage may be far off. Check the focus, optics and preparation, or retrain on such "
+    "images.",
 )
 WEAK_MODEL = Notice(
     "weak_model",
@@ -135,7 +136,8 @@ def _about_rejections(fields: Sequence[Field]) -> list[Notice]:
     return [
         Notice(
             "many_rejected",
-            f"{share:.0%} of the objects were rejected ({counts}), which may bias the result. {advice}",
+            f"{share:.0%} of the objects were rejected ({counts}), which may bias the result. "
+            f"{advice}",
         )
     ]
 

@@ -88,8 +88,9 @@ def from_folders(root: Path, recipe: FieldRecipe, answers: Mapping[str, Mark]) -
                     first.source, "no head was found; if it is a crop, say that these are crops"
                 )
             )
+        source = f"{file.group}/{first.name}" if file.group else first.name
         heads += [
-            LabelledHead(head, file.damaged, file.group or first.digest, first.name, file.random)
+            LabelledHead(head, file.damaged, file.group or first.digest, source, file.random)
             for head in first.accepted
         ]
     return TrainingSet(tuple(heads), tuple(skipped))

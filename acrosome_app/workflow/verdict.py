@@ -24,7 +24,8 @@ def decide(
     if heads < criteria.minimum_heads:
         return (
             Verdict.COUNT_MORE,
-            f"Count at least {criteria.minimum_heads - heads} more heads to reach the minimum of {criteria.minimum_heads}.",
+            f"Count at least {criteria.minimum_heads - heads} more heads to reach the minimum of "
+            f"{criteria.minimum_heads}.",
         )
     if interval[1] <= criteria.limit_fraction:
         return Verdict.PASS, f"The whole interval is within the {limit} limit."
@@ -33,7 +34,8 @@ def decide(
     if more_heads is None:
         return (
             Verdict.COUNT_MORE,
-            f"The interval includes the {limit} limit, and the result is so close to it that more heads are unlikely to settle it.",
+            f"The interval includes the {limit} limit, and the result is so close to it that more "
+            "heads are unlikely to settle it.",
         )
     return (
         Verdict.COUNT_MORE,

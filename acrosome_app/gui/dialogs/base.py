@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from acrosome_app.gui.lanes import close_lanes
@@ -16,6 +17,11 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         room = self.screen().availableSize()
         self.resize(min(size_px[0], room.width() - 20), min(size_px[1], room.height() - 50))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt's least height ignores how text wraps at this width."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        super().showEvent(event)
 
     def lay_out(self, *parts: Part, grow: Part = None) -> None:
         self.setLayout(layout := column(*parts, grow=grow, spacing=10))

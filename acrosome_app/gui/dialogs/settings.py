@@ -37,7 +37,10 @@ class SettingsDialog(Dialog):
             self._logo_state,
             None,
         )
-        flags = "Otherwise flags balance misses and false alarms (best F1). They never change the percentage."
+        flags = (
+            "Otherwise flags balance misses and false alarms (best F1). They never change the "
+            "percentage."
+        )
         self.lay_out(
             form(
                 ("Laboratory", self.name),

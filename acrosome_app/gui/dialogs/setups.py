@@ -44,6 +44,7 @@ class SetupDialog(Dialog):
         self._saved = {setup.name: setup for setup in settings.setups}
         self.name = choice(self._saved, settings.setup_name)
         self.name.setEditable(True)
+        self.name.setCurrentText(settings.setup.name if self._saved else "Our microscope")
         typed = self.name.lineEdit()
         assert typed
         typed.setPlaceholderText("For example: Bench 2, 100x")

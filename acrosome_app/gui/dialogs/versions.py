@@ -41,7 +41,7 @@ def _described(record: Record) -> str:
     lines = (
         f"{record.report_number}: {figure}",
         f"Model {record.model.name}: {record.model.status}",
-        f"Amended by {change.by} on {change.at:%Y-%m-%d %H:%M}: {change.why}" if change else "",
-        f"Signed off by {signed.by} on {signed.at:%Y-%m-%d %H:%M}" if signed else "Not signed off",
+        wording.amendment(change) if change else "",
+        wording.signature(signed),
     )
     return "\n".join(filter(None, lines))

@@ -72,13 +72,13 @@ class LibraryDialog(Dialog):
         self._lane.run(self._library.statuses, fill)
 
     def _load(self, place: int) -> None:
-        def load(name: str) -> tuple[StoredModel, str]:
+        def load(name: str, zoom: float) -> tuple[StoredModel, str]:
             stored = self._library.load(name)
-            return stored, validation_page(stored.model.card, name, stored.stamp.status)
+            return stored, validation_page(stored.model.card, name, stored.stamp.status, zoom)
 
         self._show(None)
         if place >= 0:
-            work = partial(load, self._names[place])
+            work = partial(load, self._names[place], self.devicePixelRatioF())
             self._lane.run_newest("report", work, lambda loaded: self._show(*loaded))
 
     def _show(self, stored: StoredModel | None, page: str = "") -> None:

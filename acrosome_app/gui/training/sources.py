@@ -83,7 +83,9 @@ class Sources(QFrame):
         self._lane.run(work, partial(self._found, LABELS, use=use))
 
     def _choose_folder(self) -> None:
-        if folder := pick_folder(self.window(), "The folder that holds the intact and damaged folders"):
+        if folder := pick_folder(
+            self.window(), "The folder that holds the intact and damaged folders"
+        ):
             # The folders may be an export of these labels, and no head may be used twice.
             self.ticks[LABELS].setChecked(False)
             self._read_folder(folder, {})
@@ -108,7 +110,9 @@ class Sources(QFrame):
             dialog.finished.connect(lambda: self._load_labels())
             dialog.open()
 
-        if folder := pick_folder(self.window(), "A folder of fields, best with a subfolder for each animal"):
+        if folder := pick_folder(
+            self.window(), "A folder of fields, best with a subfolder for each animal"
+        ):
             bench = self._bench
             job = partial(start_labelling, folder, self._recipe(), bench.library, bench.labels)
             self._lane.run_job(job, begin)
@@ -120,7 +124,9 @@ class Sources(QFrame):
             self._lane.run(partial(reading.keep, marks, self._bench.labels, recipe.optics))
             self._load_labels()
 
-        if (phase := pick_folder(self.window(), f"First the {recipe.optics.description} images")) and (
+        if (
+            phase := pick_folder(self.window(), f"First the {recipe.optics.description} images")
+        ) and (
             stain := pick_folder(self.window(), "Now the fluorescence images of the same fields")
         ):
             self._lane.run_job(

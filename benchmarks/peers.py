@@ -47,8 +47,8 @@ def quantifiers(scores: Array, labels: Array) -> dict[str, Callable[[Array], flo
     )
     emq = aggregative.EMQ(Scores(), fit_classifier=False).fit(x[even], y[even])
     return {
-        "default HDy": lambda s: ours.estimate(s).prevalence,
-        "published HDy": lambda s: paper.estimate(s).prevalence,
+        "default HDy": lambda s: ours.prevalence(s),
+        "published HDy": lambda s: paper.prevalence(s),
         "mlquantify HDy": lambda s: theirs.predict(s[:, None])[1],
         "QuaPy HDy": lambda s: hdy.predict(s[:, None])[1],
         "QuaPy EMQ": lambda s: emq.predict(s[:, None])[1],
@@ -72,7 +72,7 @@ def errors(dataset: dict[str, str]) -> dict[str, float]:
     return {name: float(np.mean(values)) for name, values in found.items()}
 
 
-def against_mlquantify() -> tuple[str, str]:
+def against_mlquantify() -> tuple[str, ...]:
     rng, labels = np.random.default_rng(0), np.arange(1300) % 2 == 1
     reference = gaussian_scores(labels, 0.1, rng)
     ours, theirs = HDy.paper().fit(reference, labels), MlquantifyHDy()
@@ -81,19 +81,23 @@ def against_mlquantify() -> tuple[str, str]:
     tables = [Scores().predict_proba(sample[:, None]) for sample in samples]
 
     def own() -> list[float]:
-        return [ours.estimate(sample).prevalence for sample in samples]
+        return [ours.prevalence(sample) for sample in samples]
+
+    def with_interval() -> list[object]:
+        return [ours.estimate(sample) for sample in samples]
 
     def other() -> list[float]:
         return [theirs.aggregate(one, known, labels.astype(int))[1] for one in tables]
 
     equal = np.isclose(own(), other()).sum()
-    return f"{equal} of {len(samples)}", f"{seconds(other, 5) / seconds(own, 5):.0f}x faster"
+    ratios = (seconds(other, 5) / seconds(one, 5) for one in (own, with_interval))
+    return f"{equal} of {len(samples)}", *(f"{ratio:.0f}x faster" for ratio in ratios)
 
 
 def main() -> None:
     table(
         "Published HDy against mlquantify's, 280 simulated scores",
-        ("equal", "speed, interval included"),
+        ("equal", "point estimate", "with our interval too"),
         [against_mlquantify()],
     )
     results = on_all_cores(errors, rows_of("networks.csv"))

@@ -16,8 +16,8 @@ from acrosome_app.simulation.microscope import random_microscope
 from acrosome_app.storage.model_file import SUFFIX, save_model
 from acrosome_app.workflow.simulated import labelled_slide
 
-MICROSCOPES = 120
-HEADS_EACH = 56
+MICROSCOPES = 200
+HEADS_EACH = 40
 FIRST_SEED = 1_000_000  # tests and benchmarks use small seeds, so they never meet these slides
 
 

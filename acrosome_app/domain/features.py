@@ -12,8 +12,8 @@ RIDGE = range(CONTOUR.stop, CONTOUR.stop + 60)
 """Brightness in bands that follow the outline, from the apex to the neck."""
 BODY = range(RIDGE.stop, RIDGE.stop + 24)
 """Front against back."""
-CURVATURE = range(BODY.stop, BODY.stop + 108)
-"""Ridges and valleys of the signal, along and across the head, on a coarse grid."""
+CURVATURE = range(BODY.stop, BODY.stop + 162)
+"""Ridges and valleys of the signal, along, across and aslant the head, on a coarse grid."""
 CONDITIONS = range(CURVATURE.stop, CURVATURE.stop + 5)
 """How the head was photographed: for the quality gate and the misfit alarm, never for scoring."""
 LOG_CONTRAST, SHARPNESS, GRAIN, HALO, BRIGHT = CONDITIONS

@@ -19,6 +19,7 @@ _SIDE = 3
 _SLICES = 8
 _ROW_CELLS = np.repeat(np.eye(9, dtype=np.float32), 8, 1) / 8
 _FOLDED_CELLS = np.repeat(np.eye(3, dtype=np.float32)[[0, 1, 2, 2, 1, 0]], 8, 0) / 16
+_OUTWARDS = np.sign(np.arange(PATCH_SHAPE[1]) - CENTRE.real).astype(np.float32)
 
 
 def describe(patches: Patches, *, bright: bool) -> Array:
@@ -80,13 +81,18 @@ def _body(signal: Array, masks: Array) -> Array:
 
 
 def _curvature(signal: Array) -> Array:
-    """Rectified second derivatives, pooled over 8 px cells with left and right folded together."""
+    """Rectified second derivatives, pooled over 8 px cells with left and right folded together.
+
+    They are shares of the head's total, which says where the structure lies whatever the focus.
+    """
     smooth = ndi.gaussian_filter(np.clip(signal, -2, 2), 2, axes=(1, 2), radius=6)
-    maps = []
-    for axis in (1, 2):
-        bend = np.gradient(np.gradient(smooth, axis=axis), axis=axis)
-        maps += [_ROW_CELLS @ np.maximum(sign * bend, 0) @ _FOLDED_CELLS for sign in (1, -1)]
-    return np.sqrt(np.stack(maps, 1)).reshape(len(signal), -1)
+    down, right = np.gradient(smooth, axis=(1, 2))
+    along, aslant = np.gradient(down, axis=(1, 2))
+    bends = along, np.gradient(right, axis=2), aslant * _OUTWARDS
+    cells = np.stack(
+        [_ROW_CELLS @ np.maximum(s * bend, 0) @ _FOLDED_CELLS for bend in bends for s in (1, -1)], 1
+    ).reshape(len(signal), -1)
+    return np.sqrt(cells / (cells.mean(1, keepdims=True) + 1e-9))
 
 
 def _conditions(patches: Patches, bands: Array) -> Array:

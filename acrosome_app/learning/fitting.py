@@ -11,6 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.features import CURVATURE
 from acrosome_app.learning.network import Networks, standardised
 
 warnings.filterwarnings("ignore", category=ConvergenceWarning)  # stopping early is deliberate
@@ -23,6 +24,8 @@ class Recipe:
     hidden_units: int
     steps: int
     penalty: float
+    outline_weight: float = 1
+    """For the features that rely on the outline, which is unsure when heads are blurred."""
 
 
 SPECIALIST_RECIPE = Recipe(6, 40, 3)
@@ -31,7 +34,7 @@ _CANDIDATES = (
     Recipe(12, 15, 3),
     Recipe(12, 80, 10),
     Recipe(32, 40, 10),
-    Recipe(32, 40, 25),
+    Recipe(32, 40, 25, outline_weight=0.2),
 )
 
 
@@ -68,19 +71,21 @@ def fit(features: Array, damaged: Array, columns: range, recipe: Recipe, seed: i
     scale = np.maximum(np.sqrt(np.average((inputs - mean) ** 2, 0, weights)), 1e-6)
     # A penalty that suits hundreds of heads would flatten a network trained on dozens.
     penalty = recipe.penalty * min(1, len(inputs) / 300)
+    emphasis = np.where(np.isin(columns, CURVATURE), 1, recipe.outline_weight)
+    emphasis = emphasis / emphasis.max()
     network = MLPClassifier(
         (recipe.hidden_units,),
         solver="lbfgs",
         alpha=penalty,
         max_iter=recipe.steps,
         random_state=seed,
-    ).fit(standardised(inputs, mean, scale), damaged, sample_weight=weights)
+    ).fit(standardised(inputs, mean, scale) * emphasis, damaged, sample_weight=weights)
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
     return Networks(
         np.array(columns),
         mean[None],
         scale[None],
-        hidden[None],
+        (hidden * emphasis[:, None])[None],
         hidden_bias[None],
         output.T,
         output_bias,

@@ -76,5 +76,5 @@ def _estimates(scores: Array, damaged: Array, fitted: HDy | None) -> Array:
         for column, fraction in enumerate(_FRACTIONS):
             count = round(_HEADS * fraction)
             drawn = np.r_[rng.choice(halves[0][1], _HEADS - count), rng.choice(halves[1][1], count)]
-            row[column] = quantifier.estimate(scores[drawn]).prevalence
+            row[column] = quantifier.prevalence(scores[drawn])
     return estimates

@@ -59,6 +59,11 @@ class Quantifier(ABC):
         low, high = uncertainty.interval(uncertainty.adjusted(calibrated), len(values) / effect)
         return Estimate(prevalence, (min(low, prevalence), max(high, prevalence)))
 
+    def prevalence(self, scores: ArrayLike) -> float:
+        """The estimate without its interval, which takes as long again."""
+        self._require_fit()
+        return float(self._prevalence(self._checked(scores)))
+
     @property
     def uncertainty(self) -> Uncertainty:
         return self._require_fit()

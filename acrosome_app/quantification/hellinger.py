@@ -14,6 +14,7 @@ from acrosome_app.quantification.histograms import Mixtures, balanced_edges, equ
 
 _PUBLISHED_BINS = range(10, 111, 10)
 _BALANCED_BINS = (4, 6, 8)
+_STRAYS = 0.01
 
 
 class _Hellinger(Quantifier):
@@ -43,7 +44,9 @@ class HDy(_Hellinger):
     """The mixture of the two classes' score histograms that is nearest to the sample's.
 
     The default pools 4, 6 and 8 bins that hold equal shares of the reference, because the
-    published form's near-empty bins bias it by several points.
+    published form's near-empty bins bias it by several points. Their edges are kept where the
+    classes overlap: bins that split one class alone say nothing about the mixture, and turn any
+    drift within that class into an error.
     """
 
     @staticmethod
@@ -57,8 +60,14 @@ class HDy(_Hellinger):
         self._require_information()
 
     def _binned(self, intact: Array, damaged: Array) -> Mixtures:
-        cuts = [equal_shares(bins) for bins in _BALANCED_BINS]
-        edges = [balanced_edges(intact[:, 0], damaged[:, 0], shares) for shares in cuts]
+        classes = intact[:, 0], damaged[:, 0]
+        ranges = np.array([np.quantile(one, [_STRAYS, 1 - _STRAYS]) for one in classes])
+        (middle,) = balanced_edges(*classes, equal_shares(2))
+        overlap = min(ranges[:, 0].max(), middle), max(ranges[:, 1].min(), middle)
+        edges = [
+            np.unique(np.clip(balanced_edges(*classes, equal_shares(bins)), *overlap))
+            for bins in _BALANCED_BINS
+        ]
         return Mixtures(intact, damaged, edges, steps=1000)
 
     def _distances(self, values: Array) -> Array:

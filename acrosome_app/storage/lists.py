@@ -91,7 +91,8 @@ def read_reference_counts(path: Path) -> dict[str, float]:
         if counts and "%" not in row.cells[column]:
             if damaged % 1:
                 raise row.error(
-                    f'"{row.cells[column]}" is not a count of heads. For percentages, head the column "damaged percent"'
+                    f'"{row.cells[column]}" is not a count of heads. For percentages, head '
+                    'the column "damaged percent"'
                 )
             total = (
                 _number(row, "total") if "total" in present else damaged + _number(row, "intact")

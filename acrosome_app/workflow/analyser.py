@@ -104,7 +104,7 @@ class Analyser:
             damaged_fraction=estimate.prevalence,
             interval=estimate.interval,
             variance=uncertainty.variance(estimate.prevalence, size / effect, doubt=doubt),
-            automatic_fraction=self._hdy.estimate((untouched or heads).network).prevalence,
+            automatic_fraction=self._hdy.prevalence((untouched or heads).network),
             hdy_fraction=fitted.prevalence,
             heads_counted=size,
             heads_reviewed=int(reviewed.sum()),
@@ -133,10 +133,10 @@ class Analyser:
 
     def _other_methods(self, heads: Count) -> dict[str, float | None]:
         return {
-            name: quantifier.estimate(heads.network).prevalence if quantifier else None
+            name: quantifier.prevalence(heads.network) if quantifier else None
             for name, quantifier in self._others.items()
         } | {
-            "HDx": self._hdx.estimate(heads.features[:, TEXTURE]).prevalence,
+            "HDx": self._hdx.prevalence(heads.features[:, TEXTURE]),
             "Committee": self._checks.committee.combined(heads.scores),
         }
 

@@ -86,7 +86,5 @@ def _agreement(model: Model, counted: dict[Path, float]) -> Job[Agreement]:
             raise AcrosomeError(
                 f"No heads were found in {folder}. Take it out of the reference counts."
             )
-        pairs.append(
-            (folder.name, reference, _quantifier(model).estimate(heads.network).prevalence)
-        )
+        pairs.append((folder.name, reference, _quantifier(model).prevalence(heads.network)))
     return validation.bland_altman(pairs)

@@ -32,7 +32,7 @@ _ADVICE = (
 class LabellingDialog(Dialog):
     def __init__(self, parent: QWidget, labelling: Labelling) -> None:
         super().__init__(parent, "Label heads", (1060, 680))
-        self._labelling, self._lane = labelling, Lane(self)
+        self.labelling, self._lane = labelling, Lane(self)
         self._heads = dict(labelling.sample.heads())
         self.keys: list[HeadKey] = []
         self.gallery, self.shown = Gallery(self._badge, 140), choice(_SHOWN)
@@ -50,7 +50,7 @@ class LabellingDialog(Dialog):
         self._fill()
 
     def _mark_of(self, key: HeadKey) -> Mark | None:
-        known = self._labelling.labels.get(key)
+        known = self.labelling.labels.get(key)
         return known.mark if known else None
 
     def _badge(self, place: int) -> Badge:
@@ -60,7 +60,7 @@ class LabellingDialog(Dialog):
 
     def _fill(self) -> None:
         wanted = _SHOWN[self.shown.currentText()]
-        self.keys = [key for key in self._labelling.order() if self._mark_of(key) in wanted]
+        self.keys = [key for key in self.labelling.order() if self._mark_of(key) in wanted]
         self.gallery.show_heads([self._heads[key] for key in self.keys])
         self.gallery.select_rows([0] if self.keys else [])
         self.gallery.setFocus()
@@ -68,7 +68,7 @@ class LabellingDialog(Dialog):
 
     def _mark(self, mark: Mark | None) -> None:
         if keys := [self.keys[place] for place in self.gallery.selected_rows()]:
-            self._change(partial(self._labelling.mark, keys, mark))
+            self._change(partial(self.labelling.mark, keys, mark))
             self.gallery.advance()
         self.gallery.setFocus()
 
@@ -76,6 +76,6 @@ class LabellingDialog(Dialog):
         self._lane.run(work, lambda _: self._count())
 
     def _count(self) -> None:
-        counts = Counter(one.mark for one in self._labelling.labels.values())
+        counts = Counter(one.mark for one in self.labelling.labels.values())
         self.counts.setText(" · ".join(f"{counts[mark]} {mark}" for mark in _MARKS))
         self.gallery.viewport().update()

@@ -1,0 +1,128 @@
+"""Kill the program at random moments of analysis, review and export. Linux only."""
+
+import csv
+import json
+import os
+import random
+import signal
+import tempfile
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from openpyxl import load_workbook
+from PIL import Image
+from pypdf import PdfReader
+
+import acrosome_app.report.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
+from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.records import Details, Record, Search
+from acrosome_app.domain.samples import Mark
+from acrosome_app.report.export import REPORT_SUFFIXES, write_report
+from acrosome_app.simulation.microscope import Microscope
+from acrosome_app.simulation.samples import simulate_sample
+from acrosome_app.storage.database import DATABASE_FILE, Database
+from acrosome_app.workflow.bench import Bench
+from benchmarks.common import table
+
+
+def progress(record: Record) -> list[int]:
+    """The worker only ever moves a record forward in this order."""
+    sample = record.analysis.sample
+    return [record.revision, bool(record.signature), len(sample.fields), len(sample.review.marks)]
+
+
+def work(bench: Bench, folder: Path, log: IO[str], rng: random.Random) -> NoReturn:
+    def tell(**news: object) -> None:
+        print(json.dumps(news), file=log, flush=True)
+
+    def confirmed(record: Record) -> Record:
+        tell(number=record.number, progress=progress(record))
+        return record
+
+    def review(record: Record) -> None:
+        tell(stage="review")
+        for key in rng.sample(list(record.analysis.scores), 3):
+            mark = rng.choice([Mark.INTACT, Mark.DAMAGED])
+            record = confirmed(bench.mark(record.number, [key], mark))
+        confirmed(bench.sign_off(record.number, "Worker", record.analysis.result))
+
+    while True:
+        tell(stage="analysis")
+        (record,) = bench.queue([(Details("sample"), [folder / "images"])], "boar-stained")
+        review(confirmed(finish(bench.analyse_waiting(confirmed(record).number))))
+        review(confirmed(bench.amend(record.number, "Worker", "To be killed")))
+        tell(stage="export")
+        for suffix in rng.sample(REPORT_SUFFIXES, 3):
+            path = folder / "reports" / f"{record.number}{suffix}"
+            write_report(path, [bench.open(record.number)], bench.settings.laboratory)
+            tell(report=str(path))
+
+
+def killed(bench: Bench, folder: Path, seed: int) -> list[dict[str, Any]]:
+    """What a worker had confirmed by the time it died."""
+    rng, (source, sink) = random.Random(seed), os.pipe()
+    if not (worker := os.fork()):
+        try:
+            work(bench, folder, os.fdopen(sink, "w"), rng)
+        finally:
+            traceback.print_exc()
+            os._exit(1)
+    os.close(sink)
+    time.sleep(rng.uniform(0, 2))
+    os.kill(worker, signal.SIGKILL)
+    assert os.WIFSIGNALED(os.waitpid(worker, 0)[1]), "the worker failed before it was killed"
+    with os.fdopen(source) as log:
+        return [json.loads(line) for line in log]
+
+
+def check_report(path: Path) -> None:
+    if path.suffix == ".pdf":
+        assert "Signature" in PdfReader(path, strict=True).pages[0].extract_text()
+    elif path.suffix == ".xlsx":
+        assert load_workbook(path)["Heads"].max_row > 10
+    else:
+        text = path.read_text("utf-8-sig")
+        assert text.endswith("\n") and len(set(map(len, csv.reader(text.splitlines())))) == 1
+
+
+def survive(kills: int) -> Counter[str]:
+    """Raises at the first loss or broken file."""
+    counts: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as name:
+        folder, scope = Path(name), Microscope(Optics.STAINED, 48, (600, 450), 12)
+        (folder / "images").mkdir()
+        for k, field in enumerate(simulate_sample(scope, heads=36, damaged_fraction=0.3, seed=0)):
+            Image.fromarray(field.pixels).save(folder / f"images/{k}.png")
+        bench = Bench(folder / "home")
+        analyser = bench.analyser(bench.library.load("boar-stained").stamp)
+        checked: set[str | Path] = set()
+        for seed in range(kills):
+            news = killed(bench, folder, seed)
+            Database(bench.home / DATABASE_FILE).check()
+            for one in news:
+                if "number" in one:
+                    assert progress(bench.records.load(one["number"])) >= one["progress"]
+                assert "report" not in one or Path(one["report"]).exists()
+            numbers = {listing.number for listing in bench.records.find(Search())} - checked
+            for record in map(bench.records.load, numbers):
+                again = analyser.analyse(record.analysis.sample, bench.settings.criteria)
+                assert again.result == record.analysis.result
+                assert bench.records.listings([record.number]) == [record.listing()]
+            reports = set(folder.glob("reports/[!.]*")) - checked
+            for path in reports:
+                check_report(path)
+            checked |= numbers | reports
+            stages = ["start", *(one["stage"] for one in news if "stage" in one)]
+            counts[f"kills during {stages[-1]}"] += 1
+            counts["confirmed changes"] += sum("number" in one for one in news)
+            counts.update({"whole records": len(numbers), "whole reports": len(reports)})
+        counts["hidden drafts left"] = len(list(folder.glob("reports/.*")))
+    return counts
+
+
+if __name__ == "__main__":
+    table("100 kills, with nothing lost (simulated)", ("", "count"), sorted(survive(100).items()))

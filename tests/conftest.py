@@ -1,0 +1,89 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import threading
+
+import pytest
+from hypothesis import settings
+
+from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.optics import Optics
+from acrosome_app.learning.training import train
+from acrosome_app.workflow.bench import Bench
+from acrosome_app.workflow.simulated import labelled_slide
+from benchmarks.common import DATA
+from tests.support import SCOPE, write_sample
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("ACROSOME_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    for thread in set(threading.enumerate()) - before:
+        thread.join(5)
+        assert not thread.is_alive(), f"{thread.name} was left running"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def application(qapp):
+    """Before any PDF starts a lesser kind of application, in which widgets cannot live."""
+    from acrosome_app.gui import theme
+
+    theme.prepare(qapp)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        stop = pytest.fail if os.environ.get("REQUIRE_SHARED_DATA") else pytest.skip
+        stop("the real images are not in ../shared/data")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    return [head for seed in range(100, 106) for head in labelled_slide(SCOPE, 80, seed)]
+
+
+@pytest.fixture(scope="session")
+def model(labelled):
+    """Stands in for a laboratory's own model, so it is not marked as simulated."""
+    return finish(train(labelled, TrainingPlan("lab", Optics.STAINED, "test slides")))
+
+
+@pytest.fixture
+def bench(home, model):
+    """With an approved model in use."""
+    bench = Bench(home)
+    name = bench.library.add(model)
+    bench.library.approve(name, "Head of laboratory")
+    bench.library.activate(name)
+    return bench
+
+
+@pytest.fixture(scope="session")
+def day(tmp_path_factory):
+    """Three samples, named for what a 20% limit should make of them. Not to be written to."""
+    folder = tmp_path_factory.mktemp("day")
+    for seed, (name, fraction) in enumerate({"good": 0.05, "near": 0.2, "poor": 0.5}.items()):
+        write_sample(folder / name, 220, fraction, seed)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """Four fields of 12 heads, a quarter of them damaged. Not to be written to."""
+    return write_sample(tmp_path_factory.mktemp("samples") / "small", 48, 0.25, 9)

@@ -1,0 +1,148 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLabel
+
+from acrosome_app.domain.records import State
+from acrosome_app.gui.start import open_window
+from acrosome_app.workflow.bench import Bench
+from tests.gui.user import LEFT
+
+
+def texts(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def test_from_opening_a_folder_to_the_result(user, day):
+    window = user.start()
+    assert "Drop a sample's images" in texts(window)
+    window.toolbar.model.textActivated.emit("boar-stained")
+    user.click("Open a folder…", day / "poor")
+    answer, result = window.answer, user.result
+    assert float(answer.figure.text().rstrip("%")) == pytest.approx(50, abs=4)
+    assert answer.interval.text().endswith(f"{result.interval[0]:.1%} to {result.interval[1]:.1%}")
+    assert "trained on simulated images, not validated" in texts(answer)
+    assert "No verdict" in answer.verdict.text()
+    assert not any(
+        one.image.isNull() for one in (answer.histogram, answer.curve, window.pane.review.view)
+    )
+    user.choose(window.menus.tabs[2])
+    methods = window.pane.review.methods
+    assert "HDx" in texts(methods)
+    assert f"{result.heads_flagged} heads" in methods.flagged.text()
+    assert not any(one.image.isNull() for one in (methods.curves, methods.precision))
+
+
+def test_the_demo_runs_from_the_empty_window(user):
+    user.start()
+    user.click("Try the demo")
+    assert user.result.damaged_fraction == pytest.approx(0.15, abs=0.03)
+    assert user.result.reliable
+
+
+@pytest.mark.parametrize("magnification", ["400x", "1000x"])
+def test_real_stained_fields_are_led_to_the_right_model(user, data, magnification):
+    window = user.start()
+    user.drop(data / "boar-stained" / magnification)
+    assert "NOT RELIABLE" in window.answer.caption.text()
+    user.click("Analyse again")
+    assert user.result.model.name == "boar-stained"
+    assert window.answer.figure.text() == f"{user.result.damaged_fraction:.1%}"
+    assert not window.answer.curve.image.isNull()
+
+
+@pytest.mark.usefixtures("bench")
+def test_cancel_keeps_the_sample_for_later(user, day):
+    window = user.start()
+    window.desk.take_in([day])
+    user.wait(lambda: window.pane.remedy.isVisible() and window.pane.remedy.text() == "Cancel")
+    user.qtbot.mouseClick(window.pane.remedy, LEFT)
+    user.settle()
+    user.open_sample("poor")
+    assert window.desk.record.state is State.WAITING
+    user.click("Analyse now")
+    assert "Fail" in window.answer.verdict.text()
+
+
+@pytest.mark.usefixtures("bench")
+def test_bad_input_gets_a_message(user, small, tmp_path):
+    window = user.start()
+    user.drop(tmp_path)
+    assert "There are no images in" in user.dialog.text()
+    user.click("OK")
+    (shutil.copytree(small, tmp_path / "a") / "bad.tif").touch()
+    user.drop(tmp_path / "a")
+    assert "bad.tif: the file is empty" in window.pane.warnings.text()
+    assert user.result.fields_counted == 4
+
+
+@pytest.mark.usefixtures("bench")
+def test_an_unexpected_error_points_to_the_log(user, small, monkeypatch):
+    user.start()
+    monkeypatch.setattr(Bench, "queue", lambda *_: 1 / 0)
+    user.drop(small)
+    assert "acrosome.log" in user.dialog.text()
+    assert user.button("Open the log").isEnabled()
+
+
+@pytest.mark.usefixtures("bench")
+def test_a_line_along_a_head_sets_the_scale(user, small):
+    window = user.start()
+    user.drop(small)
+    user.choose(window.menus.setups)
+    dialog = user.dialog
+    dialog.name.setCurrentText("Bench 2")
+    dialog.source.setCurrentText("A line along a head")
+    view = dialog.view
+
+    def draw(length_px):
+        start, end = (view.mapFromScene(QPointF(x, 100)) for x in (100, 100 + length_px))
+        user.qtbot.mousePress(view.viewport(), LEFT, pos=start)
+        user.qtbot.mouseRelease(view.viewport(), LEFT, pos=end)
+        user.settle()
+        return len(view.field.accepted)
+
+    assert draw(200) == 0
+    assert draw(48) >= 10
+    user.click("Save and use")
+    user.click("Analyse again")
+    setup = window.desk.record.setup
+    assert (setup.name, setup.head_length_px) == ("Bench 2", pytest.approx(48, abs=1.5))
+
+
+def test_a_second_copy_says_so(user):
+    user.start()
+    second = open_window()
+    user.qtbot.addWidget(second)
+    user.wait(lambda: "already running" in texts(second))
+    assert second.centralWidget().findChildren(type(user.window.pane)) == []
+
+
+def test_the_window_appears_before_any_heavy_library_loads():
+    code = (
+        "import sys, acrosome_app.__main__, acrosome_app.gui.start;"
+        "print({'numpy', 'scipy', 'skimage', 'sklearn', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.usefixtures("bench")
+def test_the_window_fits_1366_by_768_at_150_percent(user, small):
+    user.start()
+    user.drop(small)
+    least = user.shell.minimumSizeHint()
+    assert least.width() <= 1366 / 1.5
+    assert least.height() <= 768 / 1.5 - 50
+
+
+def test_the_manual_opens_with_its_pages_and_pictures(user):
+    user.choose(user.start().menus.manual)
+    manual, pages = user.dialog, []
+    for row in range(manual.contents.count()):
+        manual.contents.setCurrentRow(row)
+        pages.append(manual.page.toPlainText())
+    assert len(set(pages)) >= 8
+    assert not manual.page.loadResource(2, "images/demo.png").isNull()

@@ -1,0 +1,155 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from openpyxl import load_workbook
+from PySide6.QtCore import QPointF, Qt
+
+from acrosome_app.domain.records import Details
+from acrosome_app.domain.samples import Mark
+from acrosome_app.gui.theme import current_colours
+from tests.gui.user import LEFT
+from tests.support import analysed, pdf_pages
+
+pytestmark = pytest.mark.usefixtures("bench")
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_a_technicians_day(user, day, tmp_path):
+    folder = shutil.copytree(day, tmp_path / "Monday")
+    (folder / "list.csv").write_text("Monday\nsample;boar\ngood;<b>7</b>\nnear;8\npoor;9")
+    window = user.start()
+    user.drop(folder)
+    verdicts = {one.sample_id: one.verdict for one in window.samples.listings}
+    assert verdicts == {"good": "pass", "near": "count more heads", "poor": "fail"}
+    assert "Animal <b>7</b>" in window.pane.about.text()
+
+    automatic, review = user.result.damaged_fraction, window.pane.review
+    user.choose(window.menus.tabs[1])
+    review.order.setCurrentText("Shown as intact")
+    user.pick(review.gallery, 0)
+    for keys in ("D", "D", "N", "D", "Ctrl+Z"):
+        user.press(review.gallery, keys)
+    marks = window.desk.record.analysis.sample.review.marks
+    assert list(marks.values()) == [Mark.DAMAGED, Mark.DAMAGED, Mark.NOT_A_HEAD]
+    assert user.result.damaged_fraction == pytest.approx(automatic + 2 / 220, abs=0.003)
+    assert f"automatic figure {automatic:.1%}" in window.answer.review.text()
+
+    user.click("Sign off…")
+    user.fill("Vet")
+    user.click("Sign off")
+    signed, figure = user.result, window.answer.figure.text()
+    user.press(review.gallery, "D")
+    user.click("Report…", tmp_path / "good.pdf")
+    assert all(
+        text in pdf_pages(tmp_path / "good.pdf")[0] for text in (figure, "Signed off by Vet")
+    )
+    user.choose(window.menus.summary)
+    user.click("Export…", tmp_path / "day.pdf")
+    assert "3 samples" in pdf_pages(tmp_path / "day.pdf")[0]
+    user.open_sample("poor", CTRL)
+    user.choose(window.menus.export, tmp_path / "two.xlsx")
+    assert load_workbook(tmp_path / "two.xlsx")["Samples"].max_row == 3
+    user.choose(window.menus.replicates)
+    assert "disagree" in user.dialog.text()
+
+    shutil.rmtree(folder)
+    window = user.start()
+    window.menus.recent.aboutToShow.emit()
+    user.choose(window.menus.recent.actions()[0])
+    assert (user.result, window.answer.figure.text()) == (signed, figure)
+    assert "has moved" in window.pane.review.view.notice
+    user.click("Amend…")
+    user.fill("Vet", "One field was dirty")
+    user.click("Amend")
+    user.qtbot.mouseClick(window.pane.review.excluded, LEFT)
+    user.settle()
+    assert user.result.fields_counted == signed.fields_counted - 1
+    user.choose(window.menus.versions)
+    original, amended = (user.dialog.versions.item(row).text() for row in range(2))
+    assert figure in original
+    assert "One field was dirty" in amended
+    user.click("Export this version…", tmp_path / "original.pdf")
+    assert pdf_pages(tmp_path / "original.pdf") == pdf_pages(tmp_path / "good.pdf")
+
+
+def test_the_field_and_the_gallery_share_their_selection(user, small):
+    review = user.start().pane.review
+    user.drop(small)
+    view, head = review.view, review.view.field.accepted[3]
+    user.qtbot.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(QPointF(head.x, head.y)))
+    (row,) = review.gallery.selected_rows()
+    assert review.keys[row] == (view.field.digest, view.field.heads.index(head))
+    review.tabs.setCurrentIndex(1)
+    other = next(row for row, key in enumerate(review.keys) if key[0] != view.field.digest)
+    user.pick(review.gallery, other)
+    assert view.field.digest == review.keys[other][0]
+
+
+def test_watching_the_camera_raises_the_count(user, small, tmp_path):
+    window = user.start()
+    user.click("Watch camera…", tmp_path)
+    user.fill("live")
+    user.click("Start watching")
+    counts = []
+    for fields, image in enumerate(sorted(small.iterdir())[:2], 1):
+        shutil.copy(image, tmp_path)
+        user.wait(lambda n=fields: user.result and user.result.fields_counted == n)
+        counts.append(user.result.heads_counted)
+    assert counts[0] < counts[1]
+    assert f"{counts[1]} of 200 heads" in window.pane.prompt.text()
+    user.click("Stop watching")
+    user.choose(window.menus.add_images, sorted(small.iterdir()))
+    assert user.result.fields_counted == 4
+
+
+def test_settings_change_the_verdict_and_are_remembered(user, day):
+    window = user.start()
+    user.drop(day / "near")
+    user.choose(window.menus.settings)
+    user.dialog.limit.setValue(40)
+    user.dialog.theme.setCurrentText("dark")
+    user.click("Save")
+    assert "Pass" in window.answer.verdict.text()
+    window = user.start()
+    user.open_sample("near")
+    assert "40%" in window.answer.rule.text()
+    assert current_colours().panel != "#ffffff"
+
+
+def test_search_edit_delete_back_up_and_restore(user, bench, small, tmp_path):
+    for name in ("first", "second"):
+        analysed(bench, small, Details(name))
+    window = user.start()
+    user.open_sample("first")
+    user.click("Edit…")
+    user.fill("first", "Duroc")
+    user.click("Save")
+    user.qtbot.keyClicks(window.samples.search, "duroc")
+    user.choose(window.menus.back_up, tmp_path / "a.acrobackup")
+    assert [one.sample_id for one in window.samples.listings] == ["first"]
+    user.choose(window.menus.delete)
+    user.click("Delete")
+    assert window.samples.listings == []
+    user.choose(window.menus.restore, tmp_path / "a.acrobackup")
+    user.click("Restore")
+    assert [one.sample_id for one in window.samples.listings] == ["first"]
+
+
+def test_history_shows_a_trend_and_a_control_slides_drift(user, bench, small):
+    record = analysed(bench, small, Details("a", "Duroc"))
+    for k, fraction in enumerate([0.2, 0.21] * 5 + [0.45]):
+        analysis = replace(
+            record.analysis, result=replace(record.analysis.result, damaged_fraction=fraction)
+        )
+        details = Details(f"read {k}", "Slide A", control=True)
+        bench.records.save(replace(record, number=f"N{k}", details=details, analysis=analysis))
+    user.start()
+    user.click("History…")
+    assert user.dialog.text.text() == "1 result."
+    trend = user.dialog.chart.image
+    user.dialog.subject.setCurrentText("Slide A (control slide)")
+    user.settle()
+    assert "Drift at read 11." in user.dialog.text.text()
+    assert not trend.isNull()
+    assert user.dialog.chart.image != trend

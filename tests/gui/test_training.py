@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from acrosome_app.simulation.samples import simulate_sample
+from tests.gui.user import LEFT
+from tests.support import SCOPE, write_crops, write_sample, write_stain_pairs
+
+
+def begin(user, optics="stained bright field"):
+    user.start()
+    user.click("Train…")
+    user.dialog.optics.setCurrentText(optics)
+    user.settle()
+    return user.dialog
+
+
+def test_from_labelled_folders_to_approval_and_a_verdict(user, labelled, day, tmp_path):
+    write_crops(tmp_path, labelled, ("intact", "group B"))
+    (tmp_path / "intact/bad.png").touch()
+    preview = begin(user).preview
+    user.click("Open labelled folders…", tmp_path)
+    assert not user.button("Continue").isEnabled()
+    user.dialog.choices["group B"].setCurrentText("damaged heads")
+    user.click("Continue")
+    damaged = sum(one.damaged for one in labelled)
+    assert preview.damaged.heading.text() == f"{damaged} damaged, in 6 groups"
+    assert "bad.png" in preview.remarks.text()
+    user.click("Train")
+    report = user.dialog.report.toPlainText()
+    assert all(text in report for text in ("tells intact from damaged", "Current: boar-phase"))
+    user.click("Approve…")
+    assert not user.button("Approve").isEnabled()
+    user.fill("Vet")
+    user.click("Approve")
+    user.click("Close")
+    user.drop(day / "good")
+    assert user.result.damaged_fraction == pytest.approx(0.05, abs=0.03)
+    assert "our-model-v1: validated by Vet" in user.window.answer.model.text()
+    assert "Pass" in user.window.answer.verdict.text()
+    user.choose(user.window.menus.library)
+    user.click("Roll back to boar-phase")
+    assert user.window.toolbar.model.currentText() == "boar-phase"
+
+
+def test_from_unlabelled_fields_through_labelling_to_a_model(user, tmp_path):
+    write_sample(tmp_path, 60, 0.5, 4)
+    truth = list(simulate_sample(SCOPE, heads=60, damaged_fraction=0.5, seed=4))
+    begin(user)
+    user.click("Label heads in images…", tmp_path)
+    dialog, gallery = user.dialog, user.dialog.gallery
+    user.pick(gallery, 2, Qt.KeyboardModifier.ShiftModifier)
+    user.press(gallery, "N")
+    assert "3 not a head" in dialog.counts.text()
+    user.press(gallery, "Ctrl+Z")
+    assert "0 not a head" in dialog.counts.text()
+    user.pick(gallery, 0)
+    fields = {field.digest: field for field in dialog.labelling.sample.fields}
+    for digest, place in dialog.keys:
+        head = fields[digest].heads[place]
+        true = truth[int(fields[digest].name[2])].head_at(head.x, head.y)
+        user.press(gallery, "N" if true is None else "ID"[true.cell.damaged])
+    user.click("Close")
+    user.click("Train")
+    card = user.window.desk.bench.library.load("our-model-v1").model.card
+    assert card.validation.intact + card.validation.damaged >= 55
+    assert card.validation.performance.auc > 0.9
+
+
+def test_shuffled_labels_cannot_be_approved(user, labelled, tmp_path):
+    labels = np.random.default_rng(1).integers(2, size=120).astype(bool).tolist()
+    write_crops(
+        tmp_path, [replace(one, damaged=y) for one, y in zip(labelled, labels, strict=False)]
+    )
+    begin(user)
+    user.click("Open labelled folders…", tmp_path)
+    user.click("Train")
+    assert "no better than chance" in user.dialog.report.toPlainText()
+    assert not user.button("Approve…").isEnabled()
+
+
+def test_fluorescence_labels_need_the_stains_direction(user, tmp_path):
+    write_stain_pairs(tmp_path)
+    training = begin(user, "phase contrast")
+    user.click("Label from fluorescence…", tmp_path, tmp_path)
+    assert not user.button("Keep these labels").isEnabled()
+    user.qtbot.mouseClick(user.dialog.damaged, LEFT, pos=user.dialog.damaged.rect().center() / 4)
+    user.click("Keep these labels")
+    found = training.sources.chosen()
+    assert (found.count(damaged=False), found.count(damaged=True)) == pytest.approx((24, 24), abs=4)
+    assert training.train.isEnabled()

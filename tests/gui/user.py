@@ -1,0 +1,109 @@
+"""Drives the real window with clicks and keys. Only the system's file choosers are stood in for."""
+
+import time
+
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
+
+from acrosome_app.gui.lanes import Lane
+from acrosome_app.gui.start import open_window
+from acrosome_app.gui.workspace import Workspace
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    def __init__(self, qtbot, monkeypatch):
+        self.qtbot, self.shell, self._chosen = qtbot, None, []
+        for name, shape in {
+            "getExistingDirectory": str,
+            "getOpenFileName": lambda path: (str(path), ""),
+            "getSaveFileName": lambda path: (str(path), ""),
+            "getOpenFileNames": lambda paths: (list(map(str, paths)), ""),
+        }.items():
+            monkeypatch.setattr(QFileDialog, name, lambda *_, to=shape: to(self._chosen.pop(0)))
+
+    def start(self, **options):
+        self.quit()
+        self.shell = open_window(**options)
+        self.wait(lambda: isinstance(self.shell.centralWidget(), Workspace))
+        self.settle()
+        return self.window
+
+    def quit(self):
+        if self.shell:
+            self.shell.close()
+            self.shell.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.shell = None
+
+    @property
+    def window(self):
+        return self.shell.centralWidget()
+
+    @property
+    def result(self):
+        return self.window.desk.record.analysis.result
+
+    @property
+    def dialog(self):
+        """The newest that is open, or None."""
+        shown = [one for one in self.shell.findChildren(QDialog) if one.isVisible()]
+        return shown[-1] if shown else None
+
+    def wait(self, condition):
+        """Qt's own waiting would hold Python's lock, and starve the workers."""
+        deadline = time.monotonic() + 120
+        while QApplication.processEvents() or not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.005)
+
+    def settle(self):
+        for _ in range(3):
+            self.wait(lambda: not any(lane.busy for lane in self.shell.findChildren(Lane)))
+
+    def choose(self, action, *paths):
+        assert action.isEnabled(), action.text()
+        self._chosen += paths
+        action.trigger()
+        self.settle()
+
+    def button(self, text):
+        buttons = (self.dialog or self.shell).findChildren(QPushButton)
+        (found,) = (one for one in buttons if one.text() == text and one.isVisible())
+        return found
+
+    def click(self, text, *paths):
+        assert self.button(text).isEnabled(), text
+        self._chosen += paths
+        self.qtbot.mouseClick(self.button(text), LEFT)
+        self.settle()
+
+    def fill(self, *texts):
+        for field, text in zip(self.dialog.findChildren(QLineEdit), texts, strict=False):
+            field.clear()
+            self.qtbot.keyClicks(field, text)
+
+    def press(self, widget, keys):
+        widget.window().activateWindow()
+        self.wait(widget.window().isActiveWindow)
+        widget.setFocus()
+        self.qtbot.keySequence(widget, keys)
+        self.settle()
+
+    def pick(self, view, row, modifier=Qt.KeyboardModifier.NoModifier):
+        view.scrollTo(index := view.model().index(row, 0))
+        self.qtbot.mouseClick(view.viewport(), LEFT, modifier, view.visualRect(index).center())
+        self.settle()
+
+    def open_sample(self, name, *modifier):
+        samples = self.window.samples
+        self.pick(samples.rows, [one.sample_id for one in samples.listings].index(name), *modifier)
+
+    def drop(self, *paths):
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        action, keys = Qt.DropAction.CopyAction, Qt.KeyboardModifier.NoModifier
+        self.shell.dropEvent(QDropEvent(QPointF(), action, content, LEFT, keys))
+        self.settle()

@@ -1,0 +1,83 @@
+"""What tests in several folders need."""
+
+import numpy as np
+from PIL import Image
+from pypdf import PdfReader
+
+from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.records import Details
+from acrosome_app.simulation.light import photograph, photograph_acrosome_stain
+from acrosome_app.simulation.microscope import Microscope
+from acrosome_app.simulation.samples import SimulatedField, simulate_field, simulate_sample
+from acrosome_app.simulation.slide import lay_out
+from acrosome_app.storage.pictures import Picture
+from acrosome_app.workflow.fields import FieldRecipe, measure_picture
+from acrosome_app.workflow.measuring import measure
+
+SCOPE = Microscope(Optics.STAINED, 48, (600, 450), 12, lamp=(0.7, 0.7, 0.7))
+
+
+def one_field(scope=SCOPE, seed=0):
+    damaged = [k % 2 == 1 for k in range(scope.cells_per_field)]
+    return simulate_field(scope, damaged, np.random.default_rng(seed))
+
+
+def write_sample(folder, heads, fraction, seed, scope=SCOPE):
+    folder.mkdir(parents=True, exist_ok=True)
+    fields = simulate_sample(scope, heads=heads, damaged_fraction=fraction, seed=seed)
+    for k, field in enumerate(fields):
+        Image.fromarray(field.pixels).save(folder / f"{seed}-{k}.png", compress_level=1)
+    return folder
+
+
+def write_crops(root, heads, names=("intact", "damaged")):
+    for k, one in enumerate(heads):
+        folder = root / names[one.damaged] / one.group
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{k}.jpg").write_bytes(one.head.picture)
+    return root
+
+
+def field_of(pixels, optics=Optics.STAINED, setup=Setup()):
+    return measure_picture(FieldRecipe(optics, setup), Picture(np.ascontiguousarray(pixels)), "")
+
+
+def sample_of(*paths, optics=Optics.STAINED):
+    return finish(measure(paths, FieldRecipe(optics)))
+
+
+def centres(field):
+    return np.array([(head.x, head.y) for head in field.accepted])
+
+
+def analysed(bench, folder, details=None):
+    (record,) = bench.queue([(details or Details(folder.name), [folder])])
+    return finish(bench.analyse_waiting(record.number))
+
+
+def counted_keys(record):
+    sample = record.analysis.sample
+    return [key for key, head in sample.heads() if sample.review.counts(key, head)]
+
+
+def codes(result):
+    return {notice.code for notice in result.warnings}
+
+
+def pdf_pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def write_stain_pairs(folder, *, marks_damaged=True):
+    """Six fields in both optics. Returns the truth by the phase-contrast file's name."""
+    scope, rng, truth = Microscope(Optics.PHASE, 60, (600, 450), 8), np.random.default_rng(0), {}
+    for k in range(6):
+        slide = lay_out(scope, [False, True] * 4, rng)
+        truth[f"{k} phase.png"] = field = SimulatedField(photograph(slide, scope, rng), slide.truth)
+        glow = photograph_acrosome_stain(
+            slide, scope, rng, marks_damaged=marks_damaged, shift_px=(9, -6)
+        )
+        Image.fromarray(field.pixels).save(folder / f"{k} phase.png", compress_level=1)
+        Image.fromarray(glow).save(folder / f"{k} FITC.png", compress_level=1)
+    return truth

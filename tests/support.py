@@ -48,7 +48,8 @@ def sample_of(*paths, optics=Optics.STAINED):
 
 
 def centres(field):
-    return np.array([(head.x, head.y) for head in field.accepted])
+    """From left to right."""
+    return np.array(sorted((head.x, head.y) for head in field.accepted))
 
 
 def analysed(bench, folder, details=None):

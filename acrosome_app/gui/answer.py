@@ -50,7 +50,7 @@ class AnswerPanel(QFrame):
         )
         content.addStretch(0)
         self.setProperty("role", "panel")
-        self.setMinimumWidth(270)
+        self.setMinimumWidth(260)
         self.setLayout(layout := column(scrolling(content)))
         layout.setContentsMargins(12, 10, 12, 6)
 

@@ -36,8 +36,11 @@ class Detection:
     @property
     def cluttered(self) -> bool:
         """Too busy to be a slide: its "heads" hardly stand out from the rest of the picture."""
-        bodies = self.evidence.body[self.accepted]
-        return bool(len(bodies) and self.clutter > 0.15 * np.median(bodies))
+        heads = self.evidence[self.accepted]
+        return bool(len(heads.body)) and bool(
+            self.clutter > 0.15 * np.median(heads.body)
+            or (len(heads.body) > 2 and np.median(heads.surroundings) > 0.3)
+        )
 
 
 def detect(grey: Array, look: Look) -> Detection:

@@ -27,6 +27,8 @@ class Evidence:
     """The same for the interior."""
     body: Array
     """How far the interior stands above the surroundings, in the signal's units."""
+    surroundings: Array
+    """The matter that lies just around the outline, over `body`. A head lies on empty slide."""
     patchiness: Array
     """The interior's standard deviation over `body`."""
     irregularity: Array
@@ -63,6 +65,7 @@ def weigh(signal: Array, outlines: Outlines, shapes: Ellipses) -> Evidence:
         np.median(interior.reshape(-1, RAYS), 1) - np.median(outlines.outside, 1), 1e-12
     )
     rim = sample(signal, 0.07 * shapes.centre[:, None] + 0.93 * outlines.points)
+    around = sample(signal, shapes.centre[:, None] + 1.6 * shapes.spokes()[:, ::2])
     ahead, behind = (_tail(signal, shapes, end) / step for end in (1, -1))
     local = (outlines.points - shapes.centre[:, None]) / shapes.heading[:, None]
     # With no tail to see, the head itself tells: it is wider in front than behind.
@@ -73,6 +76,7 @@ def weigh(signal: Array, outlines: Outlines, shapes: Ellipses) -> Evidence:
         rim=np.median(np.maximum(outlines.inside, rim), 1) / step,
         core=interior.mean((1, 2)) / step,
         body=body,
+        surroundings=np.quantile(around, 0.7, axis=1) / body,
         patchiness=interior.std((1, 2)) / body,
         irregularity=np.sqrt(((shapes.radius_of(outlines.points) - 1) ** 2).mean(1)),
         tail=np.maximum(ahead, behind),

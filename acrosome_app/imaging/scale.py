@@ -16,6 +16,7 @@ _TRIAL_LENGTH_PX = 30
 _TRIAL_SIDE_HEADS = 20
 _CONVINCING_HEADS = 4
 _TAIL_SEEN = 0.25
+_SPECK_PX = 18
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,12 @@ def sperm_count(found: Detection, optics: Optics) -> int:
     evidence = found.evidence[found.accepted]
     if not len(evidence.body) or found.cluttered:
         return 0
-    crisp = (evidence.support > 0.91) & (evidence.irregularity < 0.05)
+    shapes = found.shapes[found.accepted]
+    # Any speck of a dozen pixels is a smooth oval, so more is asked of its outline.
+    least_support = np.where(shapes.length < _SPECK_PX, 0.96, 0.91)
+    crisp = (evidence.support > least_support) & (evidence.irregularity < 0.05)
     crisp &= (evidence.patchiness < 0.35) & (evidence.core < 2.6)
     if optics is Optics.FLUORESCENCE:  # dyes for the nucleus leave the tail dark
-        shapes = found.shapes[found.accepted]
         crisp &= (shapes.length > 1.45 * shapes.width) & (evidence.body > 15 * found.clutter)
     else:
         crisp &= (evidence.tail > _TAIL_SEEN) & (evidence.body > 0.04)

@@ -8,6 +8,9 @@ from acrosome_app.quantification.chance import ChanceTest, Committee, Misfit
 COMMITTEE = "committee"
 CHECKS = (COMMITTEE, "scores", "features", "conditions")
 _APPEARANCE = slice(0, CURVATURE.stop, 2)  # neighbouring features say much the same
+# Training slides from one sitting hardly differ, yet a little more grain, or heads that were
+# saved as crops, must not raise the alarm.
+_LEAST_TOLERANCES = {"features": 0.005, "conditions": 0.03}
 
 
 class Checks:
@@ -18,7 +21,10 @@ class Checks:
         self._tests |= {name: Misfit(values, reference.damaged) for name, values in inputs.items()}
 
     def tolerances(self, groups: Array) -> dict[str, float]:
-        return {name: test.tolerance(groups) for name, test in self._tests.items()}
+        return {
+            name: max(test.tolerance(groups), _LEAST_TOLERANCES.get(name, 0))
+            for name, test in self._tests.items()
+        }
 
     def failed(
         self, scores: Array, features: Array, prevalence: float, tolerances: dict[str, float]

@@ -70,7 +70,7 @@ def _phase_change(slide: Slide, scope: Microscope, rng: np.random.Generator) -> 
         inside = rng.uniform(0.02, 0.12) + scope.solid * 0.4
         own = inside * head.body * thinning * (1 + rng.uniform(0, 0.5) * (0.5 - head.front))
         breaks = rim_breaks(head.body.shape, scope.head_length_px, rng)
-        own += rng.uniform(0.24, 0.36) * (1 - 0.7 * scope.solid) * head.rim * breaks * thinning
+        own += rng.uniform(0.32, 0.46) * (1 - 0.77 * scope.solid) * head.rim * breaks * thinning
         own += 0.3 * scope.ridge * head.ridge + 0.13 * head.veil
         own += 0.012 * head.mottle + rng.uniform(-0.02, 0.04) * head.equator
         dark[head.window] = np.minimum(dark[head.window] + own, 0.8)

@@ -152,7 +152,9 @@ def _date(row: Row, day_first: bool | None) -> date | None:
     with suppress(ValueError, OverflowError):
         # Two different defaults expose a date that lacks its day, month or year.
         first, second = (
-            parser.parse(text, default, ignoretz=True, dayfirst=bool(short and day_first)).date()
+            parser.parse(
+                text, default=default, ignoretz=True, dayfirst=bool(short and day_first)
+            ).date()
             for default in (datetime(2001, 1, 1), datetime(2002, 2, 2))
         )
         if first == second and first.year > 1950:

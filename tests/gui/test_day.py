@@ -140,7 +140,8 @@ def test_history_shows_a_trend_and_a_control_slides_drift(user, bench, small):
     record = analysed(bench, small, Details("a", "Duroc"))
     for k, fraction in enumerate([0.2, 0.21] * 5 + [0.45]):
         analysis = replace(
-            record.analysis, result=replace(record.analysis.result, damaged_fraction=fraction)
+            record.analysis,
+            result=replace(record.analysis.result, damaged_fraction=fraction, variance=0.03**2),
         )
         details = Details(f"read {k}", "Slide A", control=True)
         bench.records.save(replace(record, number=f"N{k}", details=details, analysis=analysis))

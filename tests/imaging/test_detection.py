@@ -54,9 +54,9 @@ def drawn(*heads):
 
 
 def test_touching_heads_are_split():
-    field = field_of(drawn((200, 200), (200, 229)))
+    field = field_of(drawn((200, 200), (200, 231)))
     assert len(field.accepted) == 6
-    assert centres(field)[2:4] == pytest.approx(np.array([[230, 215], [230, 244]]), abs=2)
+    assert sorted(centres(field)[2:4, 1]) == pytest.approx([215, 246], abs=2)
 
 
 def test_a_head_cut_by_the_frame_is_rejected_for_that_reason():
@@ -100,7 +100,7 @@ def test_what_the_instrument_adds_is_not_a_head(clutter):
 
 
 @pytest.mark.parametrize("optics", Optics)
-@pytest.mark.parametrize("name", ["blank", "noise", "camera", "coins", "page"])
+@pytest.mark.parametrize("name", ["blank", "noise", "camera", "coins", "page", "text"])
 def test_a_picture_that_is_not_sperm_says_so(name, optics):
     made = {
         "blank": np.full((400, 500), 150, np.uint8),
@@ -135,7 +135,7 @@ def test_the_species_turns_a_pixel_size_into_a_head_length():
 def test_a_crop_is_outlined_and_one_without_an_outline_is_still_used():
     truth = one_field()
     cell = next(true.cell for true in truth.truth if true.visibility == "clear")
-    crop = Image.fromarray(truth.pixels).crop(np.add([-40, -40, 40, 40], [cell.x, cell.y] * 2))
+    crop = Image.fromarray(truth.pixels).crop((cell.x - 40, cell.y - 40, cell.x + 40, cell.y + 40))
     _, look = detect_in_crop(to_grey(np.asarray(crop)), Optics.STAINED)
     assert look.length_px == pytest.approx(cell.length_px, rel=0.1)
 

@@ -72,7 +72,7 @@ def test_picked_heads_stay_out_of_the_reference(labelled):
 
 def test_a_handful_of_heads_is_refused_by_name(labelled):
     heads = [one for k, one in enumerate(labelled) if not one.damaged or k < 5]
-    with pytest.raises(AcrosomeError, match='class "damaged" has . heads'):
+    with pytest.raises(AcrosomeError, match=r'class "damaged" has . heads'):
         finish(train(heads, PLAN))
 
 

@@ -13,7 +13,10 @@ LISTED = {
     "007": Details("007", "Ñandú", Species.BOAR, date(2026, 3, 14), "Bench 1", "=1+1"),
     "b 2": Details("B 2", "<b>", Species.BULL, date(2026, 3, 2), "Bench 1", ""),
 }
-CLEAN = "sample,animal,species,collected,notes\n007,Ñandú,boar,2026-03-14,=1+1\nB 2,<b>,bull,2026-03-02,\n"
+CLEAN = """sample,animal,species,collected,notes
+007,Ñandú,boar,2026-03-14,=1+1
+B 2,<b>,bull,2026-03-02,
+"""
 
 
 @pytest.mark.parametrize(
@@ -30,6 +33,7 @@ CLEAN = "sample,animal,species,collected,notes\n007,Ñandú,boar,2026-03-14,=1+1
         CLEAN.replace("2026-03-14", "14/03/2026").replace("2026-03-02", "02/03/2026").encode(),
         CLEAN.replace("2026-03-14", "3/14/26").replace("2026-03-02", "3/2/26").encode(),
     ],
+    ids=["clean", "BOM", "Windows", "UTF-16", "title", "headings", "day first", "month first"],
 )
 def test_a_sample_list_reads_the_same_however_it_was_saved(content, tmp_path):
     (tmp_path / "list.csv").write_bytes(content)

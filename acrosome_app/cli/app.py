@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from acrosome_app import PRODUCT_NAME, __version__
-from acrosome_app.cli import analysing, checking, training
+from acrosome_app.cli import analysing, installing, training
 from acrosome_app.cli.terminal import tell
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.storage.log import message_for
@@ -19,9 +19,11 @@ for command in (
     analysing.detect,
     analysing.analyse,
     training.train,
-    checking.selftest,
+    installing.selftest,
 ):
     app.command()(command)
+if sys.platform == "linux":
+    app.command()(installing.menu_entry)
 app.add_typer(training.models, name="models")
 
 

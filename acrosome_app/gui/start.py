@@ -1,5 +1,6 @@
 """Open the window first, and load the heavy libraries behind it."""
 
+import ctypes
 import gc
 import sys
 from functools import partial
@@ -28,6 +29,8 @@ _ALREADY_RUNNING = (
 
 
 def run(*, demo: bool) -> int:
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("AcrosomeQC")
     application = QApplication(sys.argv[:1])
     application.setApplicationName(PRODUCT_NAME)
     application.setDesktopFileName("acrosome-qc")

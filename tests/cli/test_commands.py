@@ -1,9 +1,12 @@
 import csv
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+from configparser import ConfigParser
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -172,3 +175,13 @@ def test_the_selftest_fails_where_a_part_is_broken(acrosome, monkeypatch):
     status, output, _ = acrosome("selftest")
     failed = [line.split(":")[0] for line in output.splitlines() if line.startswith("FAIL")]
     assert (status, failed) == (1, ["FAIL  Analysis", "FAIL  Reports"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the installer makes the Windows entry")
+def test_the_menu_entry_starts_this_installation(acrosome, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    acrosome("menu-entry")
+    (parser := ConfigParser()).read(tmp_path / "applications/acrosome-qc.desktop")
+    entry = parser["Desktop Entry"]
+    assert b"Acrosome QC" in subprocess.check_output([*shlex.split(entry["Exec"]), "--version"])
+    assert Path(entry["Icon"]).is_file()

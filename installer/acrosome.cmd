@@ -1,0 +1,1 @@
+@"%~dp0..\python\python.exe" -I -m acrosome_app %*

@@ -29,6 +29,13 @@ _ALREADY_RUNNING = (
 
 
 def run(*, demo: bool) -> int:
+    application = create_application()
+    shell = open_window(demo=demo)
+    sys.excepthook = lambda _kind, error, _trace: show_error(shell, error)
+    return application.exec()
+
+
+def create_application() -> QApplication:
     if sys.platform == "win32":  # or the taskbar would show Python's icon
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("AcrosomeQC")
     application = QApplication(sys.argv[:1])
@@ -37,9 +44,7 @@ def run(*, demo: bool) -> int:
     theme.prepare(application)
     # Each call from Qt into Python waits this long for a busy worker to let go.
     sys.setswitchinterval(0.0002)
-    shell = open_window(demo=demo)
-    sys.excepthook = lambda _kind, error, _trace: show_error(shell, error)
-    return application.exec()
+    return application
 
 
 def open_window(*, demo: bool = False) -> Shell:

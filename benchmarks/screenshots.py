@@ -1,0 +1,52 @@
+"""Take the manual's screenshots, on simulated images. Run it under a display."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from pytest import MonkeyPatch
+
+from acrosome_app.domain.optics import Optics
+from acrosome_app.gui.start import create_application
+from acrosome_app.simulation.microscope import Microscope
+from benchmarks.common import ROOT
+from tests.gui.user import User
+from tests.support import write_sample
+
+
+def tour(user: User, folder: Path) -> None:
+    def shoot(name: str) -> None:
+        user.settle()
+        (user.dialog or user.shell).grab().save(str(ROOT / f"docs/images/{name}.png"))
+
+    window = user.start(demo=True)
+    user.shell.resize(1366, 768)
+    shoot("demo")
+    user.choose(window.menus.tabs[1])
+    user.pick(window.pane.review.gallery, 0)
+    shoot("review")
+
+    scope = Microscope(Optics.PHASE, 64, (720, 540), 10)
+    for seed in range(10):
+        damaged, slide = divmod(seed, 5)
+        target = folder / "labelled" / ("intact", "damaged")[damaged] / f"slide {slide}"
+        write_sample(target, 40, damaged, seed, scope)
+    user.click("Train…")
+    user.click("Open labelled folders…", folder / "labelled")
+    shoot("training")
+    user.click("Train")
+    shoot("validation")
+
+
+def main() -> None:
+    application = create_application()
+    with tempfile.TemporaryDirectory() as name, MonkeyPatch.context() as patch:
+        os.environ["ACROSOME_HOME"] = name
+        tour(user := User(QTest, patch), Path(name))
+        user.quit()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()

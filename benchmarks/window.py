@@ -1,0 +1,116 @@
+"""How soon the window appears, and how long it ever pauses. Run it under a display."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from pytest import MonkeyPatch
+
+from acrosome_app.domain.records import Details
+from acrosome_app.domain.results import Analysis
+from acrosome_app.domain.samples import Sample
+from acrosome_app.gui.start import create_application
+from acrosome_app.workflow.bench import Bench
+from benchmarks.common import seconds, table
+from tests.gui.user import User
+from tests.support import analysed, write_sample
+
+HEADS, RECORDS, LIMIT_MS = 5000, 20_000, 100
+HEAVY = (
+    "import numpy, scipy.ndimage, pywt, skimage.segmentation, skimage.filters, "
+    "sklearn.neural_network, matplotlib.figure"
+)
+UNTIL_PAINTED = (
+    "import os, acrosome_app.__main__ as entry, acrosome_app.gui.shell as shell;"
+    "shell.Shell.paintEvent = lambda *_: os._exit(0); entry.main()"
+)
+
+
+def start_up() -> tuple[float, float]:
+    """Seconds from starting Python to the first paint, and to having the heavy libraries."""
+    window, heavy = (
+        seconds(lambda c=code: subprocess.run([sys.executable, "-c", c], check=True), 7)
+        for code in (UNTIL_PAINTED, HEAVY)
+    )
+    return window, heavy
+
+
+def fill(bench: Bench, images: Path) -> None:
+    """One real analysis, copied into many records, and grown into one large sample."""
+    bench.library.activate("boar-stained")
+    record = analysed(bench, images)
+    bare = Analysis(Sample(), record.analysis.result, "", {}, frozenset())
+    for k in range(RECORDS):
+        details = Details(f"sample {k}", f"boar {k % 200}")
+        bench.records.save(replace(record, number=f"N{k}", details=details, analysis=bare))
+    fields = list(record.analysis.sample.fields)
+    while sum(len(field.accepted) for field in fields) < HEADS:
+        fields.append(replace(fields[len(fields) - 10], digest=f"{len(fields):064}"))
+    large = bench.analyser().analyse(Sample(tuple(fields)), bench.settings.criteria)
+    bench.records.save(
+        replace(record, number="L", details=Details("large", "boar 1"), analysis=large)
+    )
+
+
+def longest_pause_ms(user: User, action: Callable[[], object]) -> float:
+    beats, timer = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    action()
+    user.settle()
+    timer.stop()
+    return 1000 * np.diff([*beats, time.perf_counter()]).max()
+
+
+def pauses(user: User, images: Path, folder: Path) -> dict[str, float]:
+    window = user.start()
+    review, menus = window.pane.review, window.menus
+    actions = {
+        "open the sample": lambda: user.open_sample("large"),
+        "next field": menus.next_field.trigger,
+        "show the gallery": menus.tabs[1].trigger,
+        "scroll to its end": lambda: user.pick(review.gallery, len(review.keys) - 1),
+        "mark a head": lambda: user.press(review.gallery, "D"),
+        "select all heads": lambda: user.press(review.gallery, "Ctrl+A"),
+        "mark all heads": lambda: user.press(review.gallery, "I"),
+        "undo": menus.undo.trigger,
+        "sort the gallery": lambda: review.order.setCurrentIndex(2),
+        "show the details": menus.tabs[2].trigger,
+        "export a workbook": lambda: user.choose(menus.export, folder / "a.xlsx"),
+        "export a PDF": lambda: user.choose(menus.export, folder / "a.pdf"),
+        "search the records": lambda: window.samples.search.setText("boar 17"),
+        "analyse another sample": lambda: user.drop(images),
+        "open the history": menus.history.trigger,
+    }
+    return {name: longest_pause_ms(user, action) for name, action in actions.items()}
+
+
+def main() -> None:
+    application = create_application()
+    with tempfile.TemporaryDirectory() as name, MonkeyPatch.context() as patch:
+        folder = Path(name)
+        os.environ["ACROSOME_HOME"] = name
+        shown, heavy = start_up()
+        row = f"{shown:.2f} s", f"{heavy:.2f} s", shown / heavy
+        table("Start-up", ("first paint", "importing the heavy libraries", "ratio"), [row])
+        fill(Bench(folder), images := write_sample(folder / "images", 120, 0.2, 0))
+        found = pauses(user := User(QTest, patch), images, folder)
+        user.quit()
+    table(
+        f"Longest pause with {HEADS:,} heads and {RECORDS:,} records (simulated)",
+        ("action", "ms", f"over the {LIMIT_MS} ms allowed"),
+        [(name, f"{pause:.0f}", f"{pause / LIMIT_MS:.2f}") for name, pause in found.items()],
+    )
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()

@@ -19,6 +19,7 @@ from acrosome_app.storage import backup
 from acrosome_app.workflow.bench import Bench
 
 _REPORTS = f"{PDF};;Excel workbook (*.xlsx);;CSV (*.csv)"
+_SAVED_MS = 30_000
 _Writer = Callable[[Path, Sequence[Record], Laboratory], None]
 
 
@@ -88,7 +89,7 @@ class Exports:
             self._desk.edits.run_job(partial(job, target), self._saved)
 
     def _saved(self, target: Path) -> None:
-        self._window.statusBar().showMessage(f"Saved {target}")
+        self._window.statusBar().showMessage(f"Saved {target}", _SAVED_MS)
 
 
 def _file_name(record: Record) -> str:

@@ -87,8 +87,9 @@ class SamplePane(QFrame):
         if desk.watching and desk.watching[1] == record.number:
             counted = result.heads_counted if result else 0
             target = desk.bench.settings.criteria.minimum_heads
-            reached = " The target is reached." * (counted >= target)
-            text = f"Watching {desk.watching[0].folder.name}: {counted} of {target} heads.{reached}"
+            hint = " The target is reached." * (counted >= target)
+            hint += " Take the first picture." * (not record.analysis.sample.fields)
+            text = f"Watching {desk.watching[0].folder.name}: {counted} of {target} heads.{hint}"
             return text, "Stop watching", desk.stop_watching
         if record.signature:
             return None

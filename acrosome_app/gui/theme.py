@@ -28,6 +28,11 @@ QPushButton[role="primary"] {{
     background: {primary}; border-color: {primary}; color: white; font-weight: 600;
 }}
 QPushButton:disabled {{ background: transparent; border-color: {line}; color: {faded}; }}
+QLineEdit, QPlainTextEdit {{
+    background: {panel}; border: 1px solid {line}; border-radius: 3px; padding: 2px;
+}}
+QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QToolBar {{ border: none; spacing: 6px; padding: 4px 6px 0 6px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 5px 14px; color: {muted}; border-bottom: 2px solid transparent; }}

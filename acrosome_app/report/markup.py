@@ -82,7 +82,7 @@ def facts(pairs: Iterable[tuple[str, str]]) -> Html:
     return Html(f'<table width="100%" cellspacing="0" cellpadding="1">{"".join(rows)}</table>')
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, new_page: bool = False) -> Html:
     def line(cells: Iterable[str], style: str) -> str:
         return (
             "<tr>" + "".join(f'<td style="{style}">{safe(cell)}</td>' for cell in cells) + "</tr>"
@@ -90,5 +90,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
 
     top = line(header, f"background-color:{LIGHT.window};font-weight:600")
     body = "".join(line(row, f"border-bottom:1px solid {LIGHT.line}") for row in rows)
-    style = 'style="border-collapse:collapse;margin-top:4px"'
-    return Html(f'<table width="100%" cellpadding="4" {style}><thead>{top}</thead>{body}</table>')
+    style = "border-collapse:collapse;margin-top:4px" + ";page-break-before:always" * new_page
+    rows_html = f"<thead>{top}</thead>{body}"
+    return Html(f'<table width="100%" cellpadding="4" style="{style}">{rows_html}</table>')

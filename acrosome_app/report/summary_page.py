@@ -19,6 +19,8 @@ from acrosome_app.report.markup import (
 )
 from acrosome_app.report.wording import shortened
 
+_ROWS_A_PAGE = 20  # left to itself, Qt would cut a row in two
+
 
 def summary_page(records: Sequence[Record], laboratory: Laboratory) -> Html:
     days = sorted(f"{record.analysed:%Y-%m-%d}" for record in records)
@@ -46,7 +48,10 @@ def summary_page(records: Sequence[Record], laboratory: Laboratory) -> Html:
                     f"{verdict}: {count}" for verdict, count in verdicts.most_common()
                 ).capitalize()
             ),
-            table(header, map(_summary_row, records)),
+            *(
+                table(header, map(_summary_row, records[k : k + _ROWS_A_PAGE]), new_page=k > 0)
+                for k in range(0, len(records), _ROWS_A_PAGE)
+            ),
             note(f"{DECISION_RULE}: {DECISION_RULE_TEXT}.", above_px=8),
             *(note(f"Model {model}.") for model in models),
             note(

@@ -94,7 +94,7 @@ def _mistakes(checked: Validation) -> Html:
         joined(
             [
                 text(image(one.picture_base64, 72, 72)),
-                text(f"Labelled {'damaged' if one.damaged else 'intact'}"),
+                text(f"Label: {'damaged' if one.damaged else 'intact'}"),
                 note(f"score {one.score:.2f}"),
                 note(one.source[-15:]),
             ]

@@ -33,6 +33,8 @@ _COUNTS = {
         "damagedpercent",
         "percentdamaged",
         "damagedpct",
+        "damagedheadspercent",
+        "danadospercent",
         "reference",
         "referencepercent",
     ),
@@ -92,7 +94,7 @@ def read_reference_counts(path: Path) -> dict[str, float]:
             if damaged % 1:
                 raise row.error(
                     f'"{row.cells[column]}" is not a count of heads. For percentages, head '
-                    'the column "damaged percent"'
+                    'the column "damaged %"'
                 )
             total = (
                 _number(row, "total") if "total" in present else damaged + _number(row, "intact")
@@ -102,6 +104,12 @@ def read_reference_counts(path: Path) -> dict[str, float]:
         return damaged / total
 
     fractions = _by_sample(rows, fraction)
+    whole = all(row.cells[column].isdigit() for row in rows)
+    if column == "damaged" and not counts and whole:
+        raise AcrosomeError(
+            f'{path}: "damaged" could be heads or percent. Head the column "damaged %", or add a '
+            'column "total".'
+        )
     if not counts and 0 < max(fractions.values()) <= 0.01 and "%" not in rows[0].cells[column]:
         raise AcrosomeError(
             f"{path}: no value is over 1, so they may be fractions. Write 15% or 15, not 0.15."

@@ -14,6 +14,7 @@ from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.storage.files import explain
 
 _HEADER_SEARCH_ROWS = 30
+_TOTALS = {"total", "totals", "sum", "mean", "average"}
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,16 @@ def plain(name: str) -> str:
 
 
 def read_rows(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
-    """`columns` maps each key to the plain headings that mean it. The first key is required."""
-    required, meanings = (
-        next(iter(columns)),
-        {name: key for key in columns for name in columns[key]},
-    )
+    """`columns` maps each key to the plain headings that mean it, the surest first.
+
+    The first key is required. A row of totals is left out.
+    """
+    required = next(iter(columns))
     headers = [
         (len(set(keys) - {None}), -top, keys, grid)
         for grid in _grids(path)
         for top, cells in enumerate(grid[:_HEADER_SEARCH_ROWS])
-        if required in (keys := [meanings.get(plain(cell)) for cell in cells])
+        if required in (keys := _keys(cells, columns))
     ]
     if not headers:
         raise AcrosomeError(f'{path} has no column headed "{required}".')
@@ -50,7 +51,11 @@ def read_rows(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
         raise AcrosomeError(f'{path} has two columns that mean "{twice}". Rename or remove one.')
     rows = []
     for number, cells in enumerate(grid[1 - top :], 2 - top):
-        values = {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key}
+        values = {
+            key: cell.replace("\xa0", " ").strip()
+            for key, cell in zip(keys, cells, strict=False)
+            if key
+        }
         row = Row(f"{path.name}, row {number}", values)
         if any(cell.strip() for cell in cells[len(keys) :]):
             raise row.error(
@@ -60,10 +65,17 @@ def read_rows(path: Path, columns: Mapping[str, Sequence[str]]) -> list[Row]:
         if any(values.values()) and cells != grid[-top]:
             if not values.get(required):
                 raise row.error(f"the {required} is missing")
-            rows.append(row)
+            if plain(values[required]) not in _TOTALS:
+                rows.append(row)
     if not rows:
         raise AcrosomeError(f"{path} has a heading but no rows.")
     return rows
+
+
+def _keys(cells: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[str | None]:
+    headings = [plain(cell.replace("%", "percent")) for cell in cells]
+    used = {next((n for n in names if n in headings), None): key for key, names in columns.items()}
+    return [used.get(heading) for heading in headings]
 
 
 def _grids(path: Path) -> list[list[list[str]]]:

@@ -55,7 +55,8 @@ def test_a_workbook_reads_as_it_is_displayed(tmp_path):
     [
         "sample,damaged %\na,12.5\nb,40",
         "Our counts\nSample;Damaged (%)\na;12,5\nb;40,0 %",
-        "sample,damaged,intact\na,25,175\nb,80,120",
+        "sample,damaged,intact\na,25,175\nb,80,120\nTotal,105,295",
+        "id,sample,% damaged,total\n1,a,12.5,200\n2,b,40,200",
         "sample;damaged;total\na;125;1.000\nb;80;200",
     ],
 )
@@ -88,6 +89,7 @@ def test_a_doubtful_list_names_the_file_and_the_cause(text, message, tmp_path):
     [
         ("sample,damaged\na,0.15\nb,0.3", "may be fractions"),
         ("sample,damaged\na,12,5", "more cells than the heading"),
+        ("sample,damaged\na,25", "heads or percent"),
         ("sample,damaged\na,120", "not possible"),
         ("sample,damaged\na,some", "not a number"),
         ("sample,notes\na,x", "needs a column"),

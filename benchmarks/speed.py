@@ -67,6 +67,11 @@ def ours(folder: Path, cores: int) -> tuple[float, float]:
     return run([*ACROSOME, "analyse", folder, "--model", "boar-stained"], cores)
 
 
+def baseline(folder: Path, zoom: str, table_file: Path) -> list[str | Path]:
+    options = "--optics", "stained", "--head-length-px", str(LENGTHS_PX[zoom])
+    return [sys.executable, SHARED / "tools/baseline.py", folder, *options, "--heads", table_file]
+
+
 def feature_ratio() -> float:
     grey = to_grey(np.asarray(Image.open(DATA / "boar-stained/400x/field2.jpg")))
     look = Look(Optics.STAINED, 37, bright=False)
@@ -75,36 +80,37 @@ def feature_ratio() -> float:
     return theirs / seconds(lambda: wavelet_cooccurrence(patches.signal, patches.masks), 7)
 
 
+def ceiling() -> float:
+    """What this machine's second core adds to two runs of the baseline that share nothing."""
+    folder = DATA / "boar-stained/400x"
+    with tempfile.TemporaryDirectory() as name:
+
+        def side_by_side(count: int) -> None:
+            commands = (baseline(folder, "400x", Path(name, f"{k}.csv")) for k in range(count))
+            for process in [subprocess.Popen(one, stdout=subprocess.DEVNULL) for one in commands]:
+                process.wait()
+
+        return 2 * seconds(lambda: side_by_side(1), 5) / seconds(lambda: side_by_side(2), 5)
+
+
 def main() -> None:
     rows = [("the 20 features against `texture`, same patches", f"{feature_ratio():.1f}x faster")]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for magnification, length in LENGTHS_PX.items():
-            sixty = copies(magnification, 60, folder)
-            baseline = [sys.executable, SHARED / "tools/baseline.py", sixty, "--optics", "stained"]
-            theirs, _ = run(
-                [*baseline, "--head-length-px", str(length), "--heads", folder / "h.csv"], 1
-            )
-            own, _ = ours(sixty, 1)
-            rows.append(
-                (
-                    f"60 fields at {magnification}, one core",
-                    f"{theirs / own:.1f}x faster ({own:.1f} s against {theirs:.1f} s)",
-                )
-            )
-            rows.append(
-                (
-                    f"60 fields at {magnification}, two cores against one",
-                    f"{own / ours(sixty, 2)[0]:.2f}x",
-                )
-            )
-        few = copies("400x", 200, folder)
-        short, _ = ours(few, 2)
-        rows.append(
-            ("200 fields at 400x, two cores against one", f"{ours(few, 1)[0] / short:.2f}x")
-        )
+        for zoom in LENGTHS_PX:
+            sixty = copies(zoom, 60, folder)
+            theirs = min(run(baseline(sixty, zoom, folder / "h.csv"), 1)[0] for _ in range(3))
+            one, two = (min(ours(sixty, cores)[0] for _ in range(3)) for cores in (1, 2))
+            rows.append((f"60 fields at {zoom}, one core", f"{theirs / one:.1f}x faster"))
+            rows.append((f"60 fields at {zoom}, two cores against one", f"{one / two:.2f}x"))
+        times = {}
+        for count in (200, 600):
+            fields = copies("400x", count, folder)
+            one, times[count] = (min(ours(fields, n)[0] for _ in range(2)) for n in (1, 2))
+            rows.append((f"{count} fields, two cores against one", f"{one / times[count]:.2f}x"))
+        rows.append(("two unrelated programs, two cores against one", f"{ceiling():.2f}x"))
         long, memory = ours(copies("400x", 2000, folder), 2)
-        rows.append(("2,000 fields against 200", f"{long / short:.1f}x the time, {memory:.0f} MB"))
+        rows.append(("2,000 fields against 200", f"{long / times[200]:.1f}x, {memory:.0f} MB"))
     table("Speed (real images)", ("measure", "figure"), rows)
 
 

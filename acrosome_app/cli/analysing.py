@@ -47,7 +47,7 @@ def detect(
     from acrosome_app.workflow.measuring import measure
 
     setup = setup_from(species, head_length_px, um_per_px)
-    sample = with_progress(measure(images, FieldRecipe(optics, setup)))
+    sample = with_progress(measure(images, FieldRecipe(optics, setup, pictured=False)))
     tell_skipped(sample)
     if heads:
         write_heads(heads, sample, {})
@@ -92,7 +92,7 @@ def analyse(
     settings = load_settings(paths.home())
     analyser = Analyser(Library(paths.home()).load(model))
     setup = setup_from(species or analyser.model.card.species, head_length_px, um_per_px)
-    sample = with_progress(analyser.measure(images, setup, crops=crops))
+    sample = with_progress(analyser.measure(images, setup, crops=crops, pictured=bool(report)))
     analysis = analyser.analyse(sample, settings.criteria, setup.species)
     tell_skipped(sample)
     if heads:

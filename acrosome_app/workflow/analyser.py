@@ -59,9 +59,10 @@ class Analyser:
         setup: Setup,
         *,
         crops: bool = False,
+        pictured: bool = True,
         into: Sample | None = None,
     ) -> Job[Sample]:
-        recipe = FieldRecipe(self.model.card.optics, setup, crops)
+        recipe = FieldRecipe(self.model.card.optics, setup, crops, pictured=pictured)
         return measure(paths, recipe, into=into, any_optics=True)
 
     def analyse(

@@ -37,6 +37,8 @@ class FieldRecipe:
     crops: bool = False
     look: Look | None = None
     """Found on the sample's first images. A field that it does not suit finds its own."""
+    pictured: bool = True
+    """Whether anyone will look at the heads' crops, which cost a sixth of the time."""
 
     def pictures_of(self, path: Path) -> Iterator[Picture]:
         return read_pictures(path, dark_field=self.optics is Optics.FLUORESCENCE)
@@ -87,7 +89,10 @@ def measure_picture(recipe: FieldRecipe, picture: Picture, path: str) -> Field:
     else:
         found, look = sighting
         features = describe(cut_patches(grey, found, look), bright=look.bright)
-        heads = _heads(found, features, cut_pictures(picture.as_bytes(), found))
+        crops = (
+            cut_pictures(picture.as_bytes(), found) if recipe.pictured else [b""] * len(features)
+        )
+        heads = _heads(found, features, crops)
         if not recipe.crops:
             faults += field_faults(pixels, found, features, look)
             faults += [] if sperm_count(found, look.optics) else [Fault.NO_SPERM]

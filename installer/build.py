@@ -1,6 +1,7 @@
 """Build the Windows installer on Debian, with Python 3.11: python -m installer.build"""
 
 import compileall
+import os
 import py_compile
 import shutil
 import subprocess
@@ -37,6 +38,7 @@ def run(*command: str | Path) -> None:
 def fetch(python: Path, scratch: Path) -> None:
     pins = [line for line in (HERE / "runtime.txt").read_text().splitlines() if line[0] != "#"]
     conda = "--platform", "win-64", "--override-channels", "-c", "conda-forge", "--no-deps"
+    os.environ["MAMBA_ADD_PIP_AS_PYTHON_DEPENDENCY"] = "false"
     run("micromamba", "create", "-qy", "-p", python, "--always-copy", *conda, *pins)
     # Beside the modules that need them, these are found with no conda on the PATH.
     for library in python.glob("Library/bin/*.dll"):

@@ -60,16 +60,13 @@ class Windows:
 
     def run(self, *command: str | Path) -> str:
         """What it printed. It waits until every Windows process has ended."""
-        with tempfile.TemporaryFile("w+", errors="replace") as output:
-            self.start(*command, output=output.fileno()).wait()
-            subprocess.run(["wineserver", "-w"], env=self._environment, check=True)
-            output.seek(0)
-            return output.read()
+        output, _ = self.start(*command).communicate()
+        subprocess.run(["wineserver", "-w"], env=self._environment, check=True)
+        return output.decode(errors="replace")
 
-    def start(
-        self, *command: str | Path, output: int = subprocess.DEVNULL, **variables: str
-    ) -> subprocess.Popen[bytes]:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+    def start(self, *command: str | Path, **variables: str) -> subprocess.Popen[bytes]:
+        """With pipes, the only kind of stream that Python accepts under wine."""
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         return subprocess.Popen(["wine", *command], env=self._environment | variables, **streams)
 
     def switch_off(self) -> None:

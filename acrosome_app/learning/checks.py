@@ -1,21 +1,25 @@
 """The checks that tell whether a model's number can be believed for a sample."""
 
+import numpy as np
+
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.features import CONDITIONS, CURVATURE
+from acrosome_app.domain.features import CONDITIONS, CURVATURE, GRAIN
 from acrosome_app.learning.model import Reference
 from acrosome_app.quantification.chance import ChanceTest, Committee, Misfit
 
 COMMITTEE = "committee"
 CHECKS = (COMMITTEE, "scores", "features", "conditions")
 _APPEARANCE = slice(0, CURVATURE.stop, 2)  # neighbouring features say much the same
-# Training slides from one sitting hardly differ, yet a little more grain, or heads that were
-# saved as crops, must not raise the alarm.
-_LEAST_TOLERANCES = {"features": 0.005, "conditions": 0.03}
+# Training slides from one sitting hardly differ, yet heads that were saved as crops, or a little
+# more or less grain (a log ratio), must not raise the alarm.
+_LEAST_TOLERANCES = {"features": 0.01, "conditions": 0.02}
+_HARMLESS_GRAIN = 0.25
 
 
 class Checks:
     def __init__(self, reference: Reference) -> None:
         inputs = _inputs(reference.scores, reference.features)
+        self._grain = np.median(reference.features[:, GRAIN])
         self.committee = Committee(inputs.pop(COMMITTEE), reference.damaged)
         self._tests: dict[str, ChanceTest] = {COMMITTEE: self.committee}
         self._tests |= {name: Misfit(values, reference.damaged) for name, values in inputs.items()}
@@ -30,6 +34,8 @@ class Checks:
         self, scores: Array, features: Array, prevalence: float, tolerances: dict[str, float]
     ) -> set[str]:
         """The names of the checks that (heads, folds, detectors) scores and features fail."""
+        features, excess = features.copy(), np.median(features[:, GRAIN]) - self._grain
+        features[:, GRAIN] -= np.clip(excess, -_HARMLESS_GRAIN, _HARMLESS_GRAIN)
         return {
             name
             for name, values in _inputs(scores, features).items()

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from dataclasses import replace
 
 import pytest
@@ -35,7 +36,7 @@ def few(labelled):
 @pytest.mark.parametrize(
     "names",
     [
-        ("Intact", "DAMAGED "),
+        ("Intact", "DAMAGED" + " " * (sys.platform != "win32")),
         ("normal", "abnormal"),
         ("íntegros", "dañados"),
         ("intact", "reacted"),

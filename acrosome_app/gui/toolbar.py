@@ -15,7 +15,7 @@ class Toolbar(QToolBar):
         self.model = choice(tip="New samples are analysed with this model")
         self.setup = choice(tip="New samples use this set-up's scale and species")
         self.model.setMinimumContentsLength(13)
-        usual = actions.open_folder, actions.add_images, actions.watch, actions.history
+        usual = actions.open_folder, actions.add_images, actions.watch
         content = row(
             *map(action_button, usual),
             None,

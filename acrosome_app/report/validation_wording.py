@@ -44,6 +44,6 @@ def findings(card: Card) -> list[str]:
         "damaged head scores above an intact one.",
         f"A result of 20% from 200 heads will carry an interval of about ±{points(margin)}. With "
         f"endless labels it would be ±{points(least)}, so the present labels widen it by "
-        f"{points(margin - least)}.",
+        f"{points(round(margin, 3) - round(least, 3))}.",
         f"{advice} With half of them the AUC is {checked.auc_with_half_the_labels:.3f}.",
     ]

@@ -145,8 +145,7 @@ def test_history_shows_a_trend_and_a_control_slides_drift(user, bench, small):
         )
         details = Details(f"read {k}", "Slide A", control=True)
         bench.records.save(replace(record, number=f"N{k}", details=details, analysis=analysis))
-    user.start()
-    user.click("History…")
+    user.choose(user.start().menus.history)
     assert user.dialog.text.text() == "1 result."
     trend = user.dialog.chart.image
     user.dialog.subject.setCurrentText("Slide A (control slide)")

@@ -141,7 +141,7 @@ def _outcome(one: Listing) -> str:
     if not one.reliable:
         return "⚠ Not reliable"
     figure = wording.percent(one.damaged_fraction) + "*" * one.simulated_model
-    return f"{figure}   {wording.verdict(one.verdict)}"
+    return f"{figure} {wording.verdict(one.verdict)}"
 
 
 def _about(one: Listing) -> str:

@@ -45,9 +45,10 @@ class _Page(QTextBrowser):
         self.setMarkdown((self._folder / name).read_text(encoding="utf-8"))
         block = self.document().begin()
         while block.isValid():
-            if (style := block.blockFormat()).headingLevel() > 1:
-                style.setTopMargin(18)
-                QTextCursor(block).setBlockFormat(style)
+            style, cursor = block.blockFormat(), QTextCursor(block)
+            if not cursor.currentTable() and not style.nonBreakableLines():
+                style.setTopMargin(18 if style.headingLevel() > 1 else 8)
+                cursor.setBlockFormat(style)
             block = block.next()
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:

@@ -108,7 +108,7 @@ class Committee(ChanceTest):
         return float(self._weights() @ self.members(values))
 
     def _estimates(self, histograms: Array) -> Array:
-        return self._mixtures.grid[self._mixtures.squared_distances(histograms).argmin(2)]
+        return self._mixtures.nearest(histograms)
 
     def _weights(self) -> Array:
         """Inverse to each member's classifier noise, so that a weak one cannot raise the alarm."""

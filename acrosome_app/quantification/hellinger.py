@@ -30,11 +30,6 @@ class _Hellinger(Quantifier):
     def _distances(self, values: Array) -> Array:
         """(binnings, grid)."""
 
-    def _prevalence(self, values: Array) -> float:
-        """As published: the median of each binning's best prevalence."""
-        best = np.sort(self._distances(values).argmin(1))
-        return float(self._mixtures.grid[best[len(best) // 2]])
-
     def _require_information(self) -> None:
         if np.array_equal(self._mixtures.intact, self._mixtures.damaged):
             raise QuantificationError("Intact and damaged reference heads look exactly alike.")
@@ -83,7 +78,9 @@ class _PublishedHDy(HDy):
         edges = [np.linspace(0, 1, bins + 1)[1:-1] for bins in _PUBLISHED_BINS]
         return Mixtures(intact, damaged, edges, steps=100)
 
-    _prevalence = _Hellinger._prevalence
+    def _prevalence(self, values: Array) -> float:
+        histograms = self._mixtures.histograms(values.reshape(-1, 1))
+        return _median(self._mixtures.nearest(histograms[None]))
 
 
 class HDx(_Hellinger):
@@ -114,11 +111,19 @@ class HDx(_Hellinger):
         )
         return np.sqrt(squared).reshape(len(_PUBLISHED_BINS), values.shape[1], -1).mean(1)
 
+    def _prevalence(self, values: Array) -> float:
+        return _median(self._mixtures.grid[self._distances(values).argmin(1)])
+
     def _head_scores(self, values: Array) -> Array:
         return expit((values - self._middle) @ self._direction)[:, None]
 
     def _checked(self, scores: ArrayLike) -> Array:
         return as_table(scores)
+
+
+def _median(estimates: Array) -> float:
+    """Of the 11 binnings. `np.median` would take as long as the search itself."""
+    return float(sorted(estimates.ravel().tolist())[estimates.size // 2])
 
 
 def _repeated(features: Array) -> Array:

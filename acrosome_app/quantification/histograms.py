@@ -20,6 +20,8 @@ class Mixtures:
         self.edges = np.full((len(edges), max(map(len, edges)) + 1), np.inf)
         for row, inner in zip(self.edges, edges, strict=True):
             row[: len(inner)] = inner
+        self._distinct = np.unique(self.edges)
+        self._places = self._distinct.searchsorted(self.edges)
         self.grid = np.arange(steps + 1) / steps
         self.intact, self.damaged = self.histograms(intact), self.histograms(damaged)
         self._roots = np.sqrt(
@@ -30,7 +32,7 @@ class Mixtures:
         """(views, bins) shares."""
         ordered = np.sort(values, 0)
         if values.shape[1] == 1:
-            below = ordered[:, 0].searchsorted(self.edges)
+            below = ordered[:, 0].searchsorted(self._distinct).take(self._places)
         else:
             pairs = zip(ordered.T, self.edges, strict=True)
             below = np.array([column.searchsorted(edges) for column, edges in pairs])
@@ -44,7 +46,14 @@ class Mixtures:
 
     def squared_distances(self, histograms: Array) -> Array:
         """From (samples, views, bins) histograms to (views, samples, grid) squared distances."""
-        return np.maximum(2 - 2 * (np.sqrt(histograms).swapaxes(0, 1) @ self._roots), 0)
+        return np.maximum(2 - 2 * self._overlaps(histograms), 0)
+
+    def nearest(self, histograms: Array) -> Array:
+        """(views, samples): the prevalence of the nearest mixture."""
+        return self.grid[self._overlaps(histograms).argmax(2)]
+
+    def _overlaps(self, histograms: Array) -> Array:
+        return np.sqrt(histograms).swapaxes(0, 1) @ self._roots
 
 
 def balanced_edges(intact: Array, damaged: Array, shares: Array) -> Array:

@@ -95,7 +95,7 @@ def main() -> None:
     for starter in (True, False):
         for optics in OPTICS:
             name = f"boar-{optics}" if starter else f"one {optics} microscope"
-            changes = [None] * 20 + list(CHANGES) * 2
+            changes = [None] * 20 + list(CHANGES) * 3
             count = len(changes)
             trials = np.array(
                 on_all_cores(trial, [optics] * count, [starter] * count, changes, range(count)),
@@ -108,14 +108,11 @@ def main() -> None:
             )
             error, alarm = trials[20:, :2].T
             moved = abs(error) > 5
-            changed_rows.append(
-                (
-                    name,
-                    len(error),
-                    int(np.isnan(error).sum()),
-                    f"{alarm[moved].sum():.0f} of {moved.sum()}",
-                )
+            ridge = np.array(["ridge" in change for change in changes[20:]])
+            hits = (
+                f"{alarm[one].sum():.0f} of {one.sum()}" for one in (moved & ~ridge, moved & ridge)
             )
+            changed_rows.append((name, len(error), int(np.isnan(error).sum()), *hits))
     table(
         "Simulated samples of 280 heads, 5% to 50% damaged",
         (
@@ -129,8 +126,8 @@ def main() -> None:
         usual_rows,
     )
     table(
-        "Simulated changes of blur, contrast, preparation and optics",
-        ("model", "samples", "no result", "alarms where the result moved over 5 points"),
+        "Alarms where a simulated change moved the result by over 5 points",
+        ("model", "samples", "no result", "blur, contrast or optics", "a fainter apical ridge"),
         changed_rows,
     )
 

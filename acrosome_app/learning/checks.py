@@ -4,6 +4,7 @@ import numpy as np
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import CONDITIONS, CURVATURE, GRAIN
+from acrosome_app.learning.familiarity import Familiarity
 from acrosome_app.learning.model import Reference
 from acrosome_app.quantification.chance import ChanceTest, Committee, Misfit
 
@@ -20,6 +21,7 @@ class Checks:
     def __init__(self, reference: Reference) -> None:
         inputs = _inputs(reference.scores, reference.features)
         self._grain = np.median(reference.features[:, GRAIN])
+        self._familiarity = Familiarity(reference.features, reference.groups)
         self.committee = Committee(inputs.pop(COMMITTEE), reference.damaged)
         self._tests: dict[str, ChanceTest] = {COMMITTEE: self.committee}
         self._tests |= {name: Misfit(values, reference.damaged) for name, values in inputs.items()}
@@ -34,9 +36,10 @@ class Checks:
         self, scores: Array, features: Array, prevalence: float, tolerances: dict[str, float]
     ) -> set[str]:
         """The names of the checks that (heads, folds, detectors) scores and features fail."""
+        unseen = {"conditions"} if self._familiarity.strange(features) else set()
         features, excess = features.copy(), np.median(features[:, GRAIN]) - self._grain
         features[:, GRAIN] -= np.clip(excess, -_HARMLESS_GRAIN, _HARMLESS_GRAIN)
-        return {
+        return unseen | {
             name
             for name, values in _inputs(scores, features).items()
             if self._tests[name].ratio(values, prevalence, tolerances[name]) > 1

@@ -53,6 +53,12 @@ def test_another_focus_or_preparation_withholds_the_verdict(bench, tmp_path, cha
     assert result.verdict_reason == "This model does not fit these images."
 
 
+@pytest.mark.parametrize(("blur", "fits"), [(0.012, True), (0.04, False)])
+def test_a_model_of_many_microscopes_still_notices_poor_focus(bench, tmp_path, blur, fits):
+    write_sample(tmp_path, 64, 0.1, 3, Microscope(Optics.PHASE, 70, blur=blur))
+    assert analysis_of(bench.library.load("boar-phase"), tmp_path).result.reliable is fits
+
+
 def test_other_optics_name_a_fitting_model(bench, tmp_path):
     write_sample(tmp_path, 24, 0.1, 3, Microscope(Optics.PHASE, 70))
     result = analysed(bench, tmp_path).analysis.result

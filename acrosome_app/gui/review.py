@@ -62,10 +62,7 @@ class ReviewPane(QFrame):
         self.view.head_picked.connect(self._picked_in_field)
         self.gallery.picked.connect(self._picked_in_gallery)
         self.gallery.doubleClicked.connect(lambda: self.tabs.setCurrentIndex(_FIELD))
-        self.tabs.currentChanged.connect(self._enable)
-        self.tabs.currentChanged.connect(
-            lambda tab: self.gallery.setFocus() if tab == _HEADS else None
-        )
+        self.tabs.currentChanged.connect(self._turned_to)
 
     def show_analysis(self, analysis: Analysis, *, changeable: bool) -> None:
         before, self._analysis, self._changeable = self._analysis.sample, analysis, changeable
@@ -109,8 +106,19 @@ class ReviewPane(QFrame):
     def _tile(self, place: int) -> Badge:
         return badge_in(self._analysis, self.keys[place], self._heads[self.keys[place]])
 
+    def _turned_to(self, tab: int) -> None:
+        if tab == _HEADS:
+            if not self.keys:
+                picked = self.selection
+                self._fill_gallery()
+                self._select_in_both(picked)
+            self.gallery.setFocus()
+        self._enable()
+
     def _fill_gallery(self) -> None:
-        self.keys = GALLERIES[self.order.currentText()](self._analysis)
+        """It stays empty until it is first seen, so that a large sample opens without a pause."""
+        seen = self.tabs.currentIndex() == _HEADS
+        self.keys = GALLERIES[self.order.currentText()](self._analysis) if seen else []
         self.gallery.show_heads([self._heads[key] for key in self.keys])
         self._hint.setText(f"{len(self.keys):,} shown. Select heads, then press I, D or N.")
         self._select([])
@@ -136,9 +144,12 @@ class ReviewPane(QFrame):
         self._select([self.keys[place] for place in self.gallery.selected_rows()])
 
     def _picked_in_field(self, place: int) -> None:
-        key = self._analysis.sample.fields[self.fields.currentIndex()].digest, place
-        self.gallery.select_rows([self.keys.index(key)] if key in self.keys else [])
-        self._select([key])
+        digest = self._analysis.sample.fields[self.fields.currentIndex()].digest
+        self._select_in_both([(digest, place)])
+
+    def _select_in_both(self, keys: Sequence[HeadKey]) -> None:
+        self.gallery.select_rows([self.keys.index(key) for key in keys if key in self.keys])
+        self._select(keys)
 
     def _visible_selection(self) -> list[HeadKey]:
         """A key press must never change a head that is not on screen."""

@@ -78,9 +78,9 @@ def test_the_field_and_the_gallery_share_their_selection(user, small):
     user.drop(small)
     view, head = review.view, review.view.field.accepted[3]
     user.qtbot.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(QPointF(head.x, head.y)))
+    review.tabs.setCurrentIndex(1)
     (row,) = review.gallery.selected_rows()
     assert review.keys[row] == (view.field.digest, view.field.heads.index(head))
-    review.tabs.setCurrentIndex(1)
     other = next(row for row, key in enumerate(review.keys) if key[0] != view.field.digest)
     user.pick(review.gallery, other)
     assert view.field.digest == review.keys[other][0]

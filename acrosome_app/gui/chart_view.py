@@ -1,5 +1,6 @@
 """A chart that is drawn off the window's thread."""
 
+import time
 from functools import partial
 
 from PySide6.QtCore import QEvent
@@ -12,6 +13,7 @@ from acrosome_app.gui.theme import current_colours
 from acrosome_app.report.figures import Chart, render
 
 _REDRAW_ON = (QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.StyleChange)
+_LAYOUT_SECONDS = 0.06
 
 
 class ChartView(QWidget):
@@ -44,6 +46,8 @@ class ChartView(QWidget):
         if self.isVisible():
             size, zoom = (self.width(), self.height()), self.devicePixelRatioF()
             work = partial(_image, self._chart, size, zoom, current_colours())
+            # Drawing competes for Python's lock, so the window lays itself out first.
+            self._lane.run_newest("wait", partial(time.sleep, _LAYOUT_SECONDS), lambda _: None)
             self._lane.run_newest("chart", work, self._drawn)
 
     def _drawn(self, image: QImage) -> None:

@@ -4,6 +4,8 @@ A model trained on many set-ups must tolerate slides far from their average, whi
 Hellinger tests to a set-up that lies outside them all.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from acrosome_app.domain.arrays import Array
@@ -28,10 +30,16 @@ class Familiarity:
         """Whether these heads lie further from every slide than slides do from their neighbours."""
         if len(self._slides) < _FEWEST_SLIDES:
             return False
-        unit = np.maximum(self._slides.std(0), list(_DAILY_CHANGE.values()))
-        slides, heads = self._slides / unit, features[:, _COLUMNS] / unit
-        neighbours = np.sort(np.linalg.norm(slides[:, None] - slides, axis=2), 1)[:, 1]
-        usual = _MARGIN * max(float(np.quantile(neighbours, 0.99)), 1)
+        unit, slides, usual = self._spacing
+        heads = features[:, _COLUMNS] / unit
         counting_noise = 2 * np.sqrt(heads.var(0).sum() / len(heads))
         nearest = np.linalg.norm(slides - np.median(heads, 0), axis=1).min()
         return bool(nearest > np.hypot(usual, counting_noise))
+
+    @cached_property
+    def _spacing(self) -> tuple[Array, Array, float]:
+        """Each condition's unit, the slides in those units, and how far a neighbour may lie."""
+        unit = np.maximum(self._slides.std(0), list(_DAILY_CHANGE.values()))
+        slides = self._slides / unit
+        neighbours = np.sort(np.linalg.norm(slides[:, None] - slides, axis=2), 1)[:, 1]
+        return unit, slides, _MARGIN * max(float(np.quantile(neighbours, 0.99)), 1)

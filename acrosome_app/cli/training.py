@@ -110,8 +110,9 @@ def train(
 def list_models() -> None:
     """Print each model and its status. A star marks the active one."""
     library = _library()
+    active = library.active()
     for name, status in library.statuses().items():
-        print(f"{'*' if name == library.active() else ' '} {name}: {status}")
+        print(f"{'*' if name == active else ' '} {name}: {status}")
 
 
 @models.command("import")

@@ -47,6 +47,10 @@ class Sample:
             for index, head in enumerate(one.heads):
                 yield (one.digest, index), head
 
+    def counted(self) -> dict[HeadKey, Head]:
+        """The heads that count, given the review."""
+        return {key: head for key, head in self.heads() if self.review.counts(key, head)}
+
     def review_for(self, other: "Sample") -> Review:
         """This sample's review, moved to the heads of the same images measured another way."""
         fields = {one.digest: one for one in other.fields}

@@ -62,7 +62,7 @@ class AnswerPanel(QFrame):
         self._number = record.number
         for part in (self._well, self._charts, self.counts):
             part.setVisible(result is not None)
-        self.model.setText(f"Model {record.model.name}: {record.model.status}")
+        self.model.setText(f"Model {wording.model(record.model)}")
         set_tone(self.model, "muted" if record.model.approval else "caution")
         if result:
             self._show_result(result)

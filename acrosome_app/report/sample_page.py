@@ -79,7 +79,7 @@ def sample_page(record: Record, result: Result, laboratory: Laboratory) -> Html:
             heading("Method"),
             text(wording.METHOD),
             text(
-                f"Model {wording.model(result)} (SHA-256 {result.model.sha256[:12]}). "
+                f"Model {wording.model(result.model)} (SHA-256 {result.model.sha256[:12]}). "
                 f"{PRODUCT_NAME} {result.program_version}.",
                 above_px=3,
             ),
@@ -131,12 +131,8 @@ def _answer(result: Result) -> Html:
 
 def _examples(analysis: Analysis, *, damaged: bool) -> Html:
     """Spread evenly over the class, not the most convincing ones."""
-    sample = analysis.sample
-    heads = [
-        head
-        for key, head in sample.heads()
-        if sample.review.counts(key, head) and (key in analysis.flagged) == damaged
-    ]
+    counted = analysis.sample.counted()
+    heads = [head for key, head in counted.items() if (key in analysis.flagged) == damaged]
     shown = heads[:: max(1, len(heads) // _EXAMPLES)][:_EXAMPLES]
     pictures = joined(part for head in shown for part in (picture(head.picture, 51, 51), " "))
     return joined(

@@ -27,7 +27,7 @@ def summary_page(records: Sequence[Record], laboratory: Laboratory) -> Html:
     period = days[0] if days[0] == days[-1] else f"{days[0]} to {days[-1]}"
     results = [record.analysis.result for record in records]
     verdicts = Counter(result.verdict.value if result else "no result" for result in results)
-    models = sorted({f"{record.model.name}: {record.model.status}" for record in records})
+    models = sorted({wording.model(record.model) for record in records})
     header = (
         "Sample",
         "Animal",

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from statistics import median
 
 from acrosome_app.domain.heads import SkippedFile
-from acrosome_app.domain.models import Signature
+from acrosome_app.domain.models import ModelStamp, Signature
 from acrosome_app.domain.records import Amendment
 from acrosome_app.domain.results import DECISION_RULE, DECISION_RULE_TEXT, Result, Verdict
 from acrosome_app.domain.samples import Sample
@@ -56,8 +56,8 @@ def rejections(result: Result) -> str:
     return f"{result.heads_rejected} ({reasons})" if reasons else "0"
 
 
-def model(result: Result) -> str:
-    return f"{result.model.name}: {result.model.status}"
+def model(stamp: ModelStamp) -> str:
+    return f"{stamp.name}: {stamp.status}"
 
 
 def verdict(outcome: Verdict) -> str:
@@ -104,8 +104,7 @@ def flagged(result: Result) -> str:
     share = percent(result.heads_flagged / result.heads_counted)
     return (
         f"{counted(result.heads_flagged, 'head')} ({share}) flagged: flags judge each head alone "
-        "and "
-        "make some mistakes, while the percentage is corrected for those mistakes."
+        "and make some mistakes, while the percentage is corrected for those mistakes."
     )
 
 
@@ -125,7 +124,7 @@ def summary(result: Result) -> str:
         f"Intact: {intact_percent(result):.1f}%",
         f"Counted: {heads(result)}",
         f"Rejected: {rejections(result)}",
-        f"Model: {model(result)}",
+        f"Model: {model(result.model)}",
         f"Verdict: {result.verdict}. {result.verdict_reason}",
     ]
     return "\n".join(lines + [f"Warning: {notice.message}" for notice in result.warnings])

@@ -18,9 +18,7 @@ def reason_to_repeat(record: Record, library: Library, setup: Setup) -> tuple[st
     if record.signature or not sample.fields or record.details.sample_id == DEMO_NAME:
         return None
     if result and any(notice.code == WRONG_OPTICS for notice in result.warnings):
-        features = [
-            head.features for key, head in sample.heads() if sample.review.counts(key, head)
-        ]
+        features = [head.features for head in sample.counted().values()]
         if fitting := library.best_for(apparent_optics(np.array(features))):
             return f"The model {fitting.stamp.name} is for images like these.", fitting.stamp.name
     active = library.active()

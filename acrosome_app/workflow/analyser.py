@@ -26,7 +26,7 @@ from acrosome_app.quantification.interval import design_effect
 from acrosome_app.quantification.review import corrected
 from acrosome_app.storage.library import StoredModel
 from acrosome_app.workflow import notices
-from acrosome_app.workflow.counting import Count, count, score_all
+from acrosome_app.workflow.counting import Count, count, score_all, score_by_head
 from acrosome_app.workflow.fields import FieldRecipe
 from acrosome_app.workflow.measuring import measure
 from acrosome_app.workflow.verdict import decide
@@ -69,9 +69,7 @@ class Analyser:
         self, sample: Sample, criteria: Criteria, species: Species | None = None
     ) -> Analysis:
         scores = score_all(sample, self.model)
-        means = dict(
-            zip((key for key, _ in sample.heads()), scores[..., 0].mean(1).tolist(), strict=True)
-        )
+        means = score_by_head(sample, scores)
         heads = count(sample, scores)
         if heads is None:
             return Analysis(sample, None, notices.why_no_result(sample), means, frozenset())

@@ -36,6 +36,12 @@ def score_all(sample: Sample, model: Model) -> Array:
     return model.score(np.array(features).reshape(-1, model.reference.features.shape[1]))
 
 
+def score_by_head(sample: Sample, scores: Array) -> dict[HeadKey, float]:
+    """From `score_all`: the network's score for each object, as the mean of the folds."""
+    keys = (key for key, _ in sample.heads())
+    return dict(zip(keys, scores[..., 0].mean(1).tolist(), strict=True))
+
+
 def count(sample: Sample, scores: Array) -> Count | None:
     """None when there is nothing to count."""
     if not sample.shows_sperm:

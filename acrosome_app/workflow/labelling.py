@@ -11,7 +11,7 @@ from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.samples import HeadKey, Mark, Sample
 from acrosome_app.storage.labels import Label, Labels
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.counting import score_all
+from acrosome_app.workflow.counting import score_all, score_by_head
 from acrosome_app.workflow.fields import FieldRecipe
 from acrosome_app.workflow.measuring import measure
 from acrosome_app.workflow.notices import why_no_result
@@ -77,6 +77,5 @@ def start_labelling(
     if not sample.shows_sperm:
         raise AcrosomeError(f"{folder}: {why_no_result(sample)}")
     model = (library.best_for(recipe.optics) or library.load()).model
-    scores = score_all(sample, model)[..., 0].mean(1).tolist()
-    keys = (key for key, _ in sample.heads())
-    return Labelling(store, sample, dict(zip(keys, scores, strict=True)), recipe.optics)
+    scores = score_by_head(sample, score_all(sample, model))
+    return Labelling(store, sample, scores, recipe.optics)

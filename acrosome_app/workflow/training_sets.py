@@ -122,9 +122,7 @@ def from_corrections(records: Records, optics: Optics) -> TrainingSet:
         if record.model.optics is not optics or details.sample_id == DEMO_NAME:
             continue
         counted = [
-            (key, head, sample.review.marks.get(key))
-            for key, head in sample.heads()
-            if sample.review.counts(key, head)
+            (key, head, sample.review.marks.get(key)) for key, head in sample.counted().items()
         ]
         unreviewed = Counter(key[0] for key, _, mark in counted if mark not in _CLASSES)
         heads += [

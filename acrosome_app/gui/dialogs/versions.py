@@ -40,7 +40,7 @@ def _described(record: Record) -> str:
         figure += ", not reliable" * (not result.reliable)
     lines = (
         f"{record.report_number}: {figure}",
-        f"Model {record.model.name}: {record.model.status}",
+        f"Model {wording.model(record.model)}",
         wording.amendment(change) if change else "",
         wording.signature(signed),
     )

@@ -42,7 +42,7 @@ class LibraryDialog(Dialog):
         self.back = button("Roll back", partial(self._change, self._library.roll_back))
         self._save = button("Save report…", self._save_report)
         self._send = button("Export…", self._export, "As a file for another computer")
-        self._why_not = label(tone="muted")
+        self._why_not = label(tone="muted", wrap=False)
         side = framed(
             column(
                 self.models, self.use, self.back, row(button("Import…", self._import), self._send)
@@ -50,7 +50,6 @@ class LibraryDialog(Dialog):
         )
         side.setFixedWidth(250)
         body = row(side, self.report, grow=self.report, spacing=10)
-        self._why_not.setWordWrap(False)
         self.lay_out(body, self.buttons(self.approve, self._save, self._why_not), grow=body)
         self.models.currentRowChanged.connect(self._load)
         self._list(name)

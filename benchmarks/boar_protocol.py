@@ -11,14 +11,7 @@ from acrosome_app.quantification import HDx
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.workflow.simulated import labelled_slide
 from benchmarks.common import ROOT, drawn, on_all_cores, table
-from benchmarks.protocol import (
-    METHODS,
-    cross_fit,
-    estimates,
-    fit_balanced,
-    network,
-    published_quantifiers,
-)
+from benchmarks.protocol import METHODS, Experiment, network
 
 HEADS, REPEATS = 1849, 50
 FRACTIONS = np.linspace(0.05, 0.5, 10)
@@ -35,21 +28,12 @@ def repeat(x: Array, y: Array, cycles: int, seed: int) -> tuple[float, Array]:
     known = drawn(y, 0.5, 2 * round(0.7 * min(y.sum(), (~y).sum())), rng)
     rest = np.setdiff1d(np.arange(len(y)), known)
     x = StandardScaler().fit(x[known]).transform(x)
-    classifier = network(3, cycles, seed)
-    scores = fit_balanced(classifier, x[known], y[known], rng).predict_proba(x)[:, 1]
-    fitted = published_quantifiers(
-        scores[known], cross_fit(classifier, x[known], y[known], rng)[0], y[known]
-    )
+    experiment = Experiment(network(3, cycles, seed), x[known], y[known], rng)
     hdx, rows = HDx().fit(x[known], y[known]), []
     for fraction in FRACTIONS:
-        test = rest[drawn(y[rest], fraction, 280, rng)]
-        rows.append(
-            abs(
-                np.array(estimates(fitted, scores[test], hdx.estimate(x[test]).prevalence))
-                - fraction
-            )
-        )
-    return float(np.mean((scores[rest] > 0.5) != y[rest])), np.array(rows)
+        test = x[rest[drawn(y[rest], fraction, 280, rng)]]
+        rows.append(abs(experiment.estimates(test, hdx.prevalence(test)) - fraction))
+    return float(np.mean((experiment.scores(x[rest]) > 0.5) != y[rest])), np.array(rows)
 
 
 def study(x: Array, y: Array, cycles: int) -> tuple[float, Array]:

@@ -31,9 +31,7 @@ def cell(error_rate: float, heads: int) -> np.ndarray:
                 default.estimate(alike),
             )
             covered = [one.interval[0] <= p <= one.interval[1] for one in estimates]
-            rows.append(
-                [estimates[0].prevalence - p, paper.estimate(scores).prevalence - p, *covered]
-            )
+            rows.append([estimates[0].prevalence - p, paper.prevalence(scores) - p, *covered])
     return 100 * np.reshape(rows, (-1, len(FRACTIONS), 5)).mean(0)
 
 

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from openpyxl import load_workbook
-from PIL import Image
 from pypdf import PdfReader
 
 import acrosome_app.report.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
@@ -23,10 +22,10 @@ from acrosome_app.domain.records import Details, Record, Search
 from acrosome_app.domain.samples import Mark
 from acrosome_app.report.export import REPORT_SUFFIXES, write_report
 from acrosome_app.simulation.microscope import Microscope
-from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.database import DATABASE_FILE, Database
 from acrosome_app.workflow.bench import Bench
 from benchmarks.common import table
+from tests.support import write_sample
 
 
 def progress(record: Record) -> list[int]:
@@ -94,9 +93,7 @@ def survive(kills: int) -> Counter[str]:
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as name:
         folder, scope = Path(name), Microscope(Optics.STAINED, 48, (600, 450), 12)
-        (folder / "images").mkdir()
-        for k, field in enumerate(simulate_sample(scope, heads=36, damaged_fraction=0.3, seed=0)):
-            Image.fromarray(field.pixels).save(folder / f"images/{k}.png")
+        write_sample(folder / "images", 36, 0.3, 0, scope)
         bench = Bench(folder / "home")
         analyser = bench.analyser(bench.library.load("boar-stained").stamp)
         checked: set[str | Path] = set()

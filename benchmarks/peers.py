@@ -47,8 +47,8 @@ def quantifiers(scores: Array, labels: Array) -> dict[str, Callable[[Array], flo
     )
     emq = aggregative.EMQ(Scores(), fit_classifier=False).fit(x[even], y[even])
     return {
-        "default HDy": lambda s: ours.prevalence(s),
-        "published HDy": lambda s: paper.prevalence(s),
+        "default HDy": ours.prevalence,
+        "published HDy": paper.prevalence,
         "mlquantify HDy": lambda s: theirs.predict(s[:, None])[1],
         "QuaPy HDy": lambda s: hdy.predict(s[:, None])[1],
         "QuaPy EMQ": lambda s: emq.predict(s[:, None])[1],

@@ -1,6 +1,7 @@
 """The first paper's experiment: a classifier on a balanced subset, and all six quantifiers."""
 
 import warnings
+from contextlib import suppress
 
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
@@ -43,22 +44,33 @@ def cross_fit(
     return scores, fitted
 
 
-def published_quantifiers(own: Array, out_of_fold: Array, y: Array) -> dict[str, Quantifier | None]:
-    """HDy and PP use the training set's own scores; AC and MS use cross-validated error rates."""
-    fitted: dict[str, Quantifier | None] = {}
-    for name, quantifier in zip(METHODS, (CC(), AC(), MS(), PP(), None, HDy.paper()), strict=True):
-        try:
-            fitted[name] = quantifier and quantifier.fit(
-                out_of_fold if name in ("AC", "MS") else own, y
-            )
-        except QuantificationError:
-            fitted[name] = None
-    return fitted
+class Experiment:
+    """One classifier and the quantifiers that use its scores.
 
+    HDy and PP use the training set's own scores; AC and MS use cross-validated error rates.
+    """
 
-def estimates(fitted: dict[str, Quantifier | None], scores: Array, hdx: float) -> list[float]:
-    """In the order of `METHODS`; NaN where a method has no answer."""
-    return [
-        hdx if name == "HDx" else one.estimate(scores).prevalence if one else np.nan
-        for name, one in fitted.items()
-    ]
+    def __init__(
+        self, classifier: ClassifierMixin, x: Array, y: Array, rng: np.random.Generator
+    ) -> None:
+        self._classifier = fit_balanced(classifier, x, y, rng)
+        own, (out_of_fold, _) = self.scores(x), cross_fit(classifier, x, y, rng)
+        self._fitted: dict[str, Quantifier] = {}
+        for name, quantifier, scores in (
+            ("CC", CC(), own),
+            ("AC", AC(), out_of_fold),
+            ("MS", MS(), out_of_fold),
+            ("PP", PP(), own),
+            ("HDy", HDy.paper(), own),
+        ):
+            with suppress(QuantificationError):
+                self._fitted[name] = quantifier.fit(scores, y)
+
+    def scores(self, x: Array) -> Array:
+        return self._classifier.predict_proba(x)[:, 1]
+
+    def estimates(self, x: Array, hdx: float) -> Array:
+        """In the order of `METHODS`; NaN where a method has no answer."""
+        scores = self.scores(x)
+        found = {name: one.prevalence(scores) for name, one in self._fitted.items()} | {"HDx": hdx}
+        return np.array([found.get(name, np.nan) for name in METHODS])

@@ -12,14 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from acrosome_app.domain.arrays import Array
 from acrosome_app.quantification import HDx
 from benchmarks.common import DATA, on_all_cores, table
-from benchmarks.protocol import (
-    METHODS,
-    cross_fit,
-    estimates,
-    fit_balanced,
-    network,
-    published_quantifiers,
-)
+from benchmarks.protocol import METHODS, Experiment, network
 
 REPEATS = 25
 CLASSIFIERS = ("mlp", "logistic", "naive_bayes")
@@ -45,15 +38,13 @@ def errors(dataset: dict[str, str]) -> Array:
     """(absolute and relative, classifiers, methods)."""
     found = []
     for seed, (x, test, y, truth) in enumerate(splits(dataset, REPEATS)):
-        rng, hdx = np.random.default_rng(seed), HDx().fit(x, y).estimate(test).prevalence
+        rng, hdx = np.random.default_rng(seed), HDx().fit(x, y).prevalence(test)
         for classifier in (
             network(int(dataset["hidden"]), int(dataset["cycles"]), seed),
             LogisticRegression(),
             GaussianNB(),
         ):
-            score = fit_balanced(classifier, x, y, rng).predict_proba
-            fitted = published_quantifiers(score(x)[:, 1], cross_fit(classifier, x, y, rng)[0], y)
-            found.append(abs(np.array(estimates(fitted, score(test)[:, 1], hdx)) - truth.mean()))
+            found.append(abs(Experiment(classifier, x, y, rng).estimates(test, hdx) - truth.mean()))
     absolute = np.nanmean(np.reshape(found, (REPEATS, len(CLASSIFIERS), -1)), 0)
     return np.array([absolute, 100 * absolute / truth.mean()])
 

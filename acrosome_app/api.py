@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from acrosome_app import paths
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.measuring import optics_of
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Progress, finish
@@ -17,6 +19,9 @@ from acrosome_app.domain.optics import Setup, Species
 from acrosome_app.domain.records import Details, Record, Search, State, split_report_number
 from acrosome_app.domain.results import Verdict
 from acrosome_app.io.frames import ArraySource, FrameSource
+from acrosome_app.lab.records.outdated import find_current, refresh_outdated
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.staff.approvals import restore_backup
 from acrosome_app.report.export.json_output import listing_json
 from acrosome_app.report.sample_result import NoResultError, SampleResult
 from acrosome_app.storage import backup
@@ -25,11 +30,6 @@ from acrosome_app.storage.library import AUTOMATIC, Library
 from acrosome_app.storage.settings import load_settings
 from acrosome_app.storage.spellings import member_spelt
 from acrosome_app.system.window_lock import take_window_lock
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.measuring import optics_of
-from acrosome_app.workflow.records.approvals import restore_backup
-from acrosome_app.workflow.records.outdated import find_current, refresh_outdated
-from acrosome_app.workflow.records.service import RecordService
 
 __all__ = [
     "AcrosomeError",

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from acrosome_app import PRODUCT_NAME, __version__
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job, Progress, finish
@@ -21,6 +22,7 @@ from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory
 from acrosome_app.io.images import read_frames
 from acrosome_app.io.tables import read_tables
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.report.export import reports as export
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import simulate_sample
@@ -30,8 +32,6 @@ from acrosome_app.text import models, reasons
 from acrosome_app.text.errors import describe
 from acrosome_app.text.numbers import decimal, moment, percent, round_percent
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.simulated import labelled_slide
-from acrosome_app.workflow.records.service import RecordService
 
 _HEADS, _TRUTH, _TOLERANCE = 120, 0.25, 0.06
 _VIDEO_LOSS_LEVELS = 16  # of 255: compression changes a pixel by a few

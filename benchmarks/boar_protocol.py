@@ -4,12 +4,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.preprocessing import StandardScaler
 
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.optics import Optics
 from acrosome_app.quantification import HDx
 from acrosome_app.simulation.microscope import Microscope
-from acrosome_app.workflow.analysis.simulated import labelled_slide
 from benchmarks.common import ROOT, drawn, on_all_cores, table
 from benchmarks.protocol import METHODS, Experiment, network
 

@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from acrosome_app.analysis.simulated import measure_simulated
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.optics import Optics
+from acrosome_app.lab.training.from_counts import learn_from_counts
+from acrosome_app.lab.training.known_samples import KnownSamples
 from acrosome_app.learning.model import Model
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.simulated import measure_simulated
-from acrosome_app.workflow.training.from_counts import learn_from_counts
-from acrosome_app.workflow.training.known_samples import KnownSamples
 from benchmarks.common import DATA, table
 from tests.mixtures import FRACTIONS, dealt, unlabelled
 from tests.real_heads import crops, scored, trained

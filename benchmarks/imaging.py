@@ -9,6 +9,9 @@ from PIL import Image
 from scipy import ndimage as ndi
 from skimage.draw import polygon2mask
 
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import DetectionParams, Optics, Setup
 from acrosome_app.domain.results import Criteria
@@ -17,9 +20,6 @@ from acrosome_app.io.frames import Frame
 from acrosome_app.simulation.microscope import random_microscope
 from acrosome_app.simulation.samples import simulate_field
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.workflow.analysis.measuring import measure
 from benchmarks.common import DATA, ROOT, on_all_cores, score_heads, table
 
 RAM_UM_PER_PX = 0.081

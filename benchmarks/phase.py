@@ -9,6 +9,9 @@ from functools import cache, partial
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.simulated import heads_with_truth, measure_simulated
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.optics import DetectionParams, Optics
@@ -20,9 +23,6 @@ from acrosome_app.simulation.cells import Tail
 from acrosome_app.simulation.microscope import Microscope, random_microscope
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.workflow.analysis.simulated import heads_with_truth, measure_simulated
 from benchmarks.common import ROOT, on_all_cores, shared_tool, table
 
 # Brightness along 50 real bull heads, relative to the empty slide.

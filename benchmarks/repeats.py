@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from acrosome_app.analysis.simulated import measure_simulated
 from acrosome_app.domain.heads import Field
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.matching.cells import repeated_cells
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import simulate_sample
-from acrosome_app.workflow.analysis.simulated import measure_simulated
 from benchmarks.common import DATA, seconds, table
 from tests.repeats import WAYS, copies_of, measured, mistakes
 

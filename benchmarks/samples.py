@@ -5,6 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.models import ModelStamp
@@ -16,9 +19,6 @@ from acrosome_app.learning.training import train
 from acrosome_app.simulation.microscope import Microscope, random_microscope
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library, StoredModel
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.workflow.analysis.simulated import labelled_slide
 from benchmarks.common import ROOT, on_all_cores, table
 
 FRACTIONS = np.linspace(0.05, 0.5, 10)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.labels import LabelledHead
 from acrosome_app.domain.optics import Optics
 from acrosome_app.simulation.microscope import Microscope
-from acrosome_app.workflow.analysis.simulated import labelled_slide
 from benchmarks.common import DATA, on_all_cores, seconds, table
 from tests.real_heads import auc, boar, crops, scored, trained
 

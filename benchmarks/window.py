@@ -19,7 +19,7 @@ from acrosome_app.domain.results import Analysis
 from acrosome_app.domain.samples import Label, Mark, Sample
 from acrosome_app.gui.app import create_application
 from acrosome_app.gui.controller import Page
-from acrosome_app.workflow.records.service import RecordService
+from acrosome_app.lab.records.service import RecordService
 from benchmarks.common import seconds, table
 from tests.gui.user import User
 from tests.support import analysed, write_sample

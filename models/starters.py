@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from acrosome_app.analysis.simulated import heads_with_truth
 from acrosome_app.domain.features import FEATURE_COUNT
 from acrosome_app.domain.grades import PURSEL
 from acrosome_app.domain.heads import Head
@@ -21,7 +22,6 @@ from acrosome_app.simulation.cells import Acrosome, Cell
 from acrosome_app.simulation.microscope import random_microscope
 from acrosome_app.text.models import SIMULATED
 from acrosome_app.text.names import name
-from acrosome_app.workflow.analysis.simulated import heads_with_truth
 
 Slide = list[tuple[Head, Cell]]
 

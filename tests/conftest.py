@@ -9,13 +9,13 @@ import threading
 import pytest
 from hypothesis import settings
 
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.cli.app import run
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.learning.training import train
-from acrosome_app.workflow.analysis.simulated import labelled_slide
-from acrosome_app.workflow.records.service import RecordService
 from tests.mixtures import FRACTIONS
 from tests.shortcuts import measure_once, once, skip_the_choice_of_network
 from tests.support import SCOPE, SHARED, write_sample

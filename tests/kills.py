@@ -19,21 +19,21 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 import acrosome_app.report.pages.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
+from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Details, Record, Search, new_report_number
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.samples import CLASSES, Label, Mark
 from acrosome_app.io.files import write_whole
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.report.export.reports import REPORT_SUFFIXES, write_report
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.storage import backup, restoring
 from acrosome_app.storage.home import open_database
 from acrosome_app.storage.library import STARTERS
 from acrosome_app.storage.settings import load_settings
-from acrosome_app.workflow.analysis.guided_count import CountSession
-from acrosome_app.workflow.records.service import RecordService
-from acrosome_app.workflow.training.kept_labels import keep_labels
 from tests.support import analysed, write_sample
 
 STAGES = ("analysis", "review", "count", "settings", "backup", "restore", "export")

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.results import Verdict
 from acrosome_app.domain.samples import Label, Review, Selection
-from acrosome_app.workflow.analysis.guided_count import CountSession
-from acrosome_app.workflow.records.service import RecordService
-from acrosome_app.workflow.training.readiness import readiness
-from acrosome_app.workflow.training.retraining import retrain
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.readiness import readiness
+from acrosome_app.lab.training.retraining import retrain
 from tests.support import SCOPE, analysed, truth_of, write_sample
 
 # Its stain hardly shows the ridge that the starter relies on, and shows the cap instead.

@@ -8,16 +8,16 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import roc_auc_score
 
+from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.analysis.measuring import measure
+from acrosome_app.analysis.scoring import score_all
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.optics import Optics
+from acrosome_app.lab.training.training_sets import from_folders
 from acrosome_app.learning.model import Model
 from acrosome_app.learning.training import train
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.analysis.measuring import measure
-from acrosome_app.workflow.analysis.scoring import score_all
-from acrosome_app.workflow.training.training_sets import from_folders
 from tests.support import SHARED
 
 BOAR = SHARED / "data/boar-stained"

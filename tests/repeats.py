@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
+from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.jobs import finish
 from acrosome_app.io.frames import ArraySource
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.analysis.measuring import measure
 
 ONE_CELL_LENGTHS = 0.4
 """Heads that lie side by side have their centres half a length apart."""

@@ -7,11 +7,11 @@ import pickle
 import threading
 from dataclasses import replace
 
+from acrosome_app.analysis.fields import measure_frame
 from acrosome_app.imaging.detection.detector import detect
 from acrosome_app.learning.fit_checks import FitChecks
 from acrosome_app.learning.fitting import Hyperparameters
 from acrosome_app.simulation.samples import simulate_sample
-from acrosome_app.workflow.analysis.fields import measure_frame
 
 
 def once(make, *arguments):
@@ -47,11 +47,11 @@ def measure_once(patch, folder):
 
     once.folder = folder
     for name, stand_in in {
-        "workflow.analysis.fields.measure_frame": measured,
-        "workflow.analysis.measuring.measure_frame": measured,
-        "workflow.analysis.simulated.measure_frame": measured,
-        "workflow.analysis.simulated.simulate_sample": simulated_once,
-        "workflow.analysis.trust.FitChecks": lambda reference: once(FitChecks, reference),
+        "analysis.fields.measure_frame": measured,
+        "analysis.measuring.measure_frame": measured,
+        "analysis.simulated.measure_frame": measured,
+        "analysis.simulated.simulate_sample": simulated_once,
+        "analysis.trust.FitChecks": lambda reference: once(FitChecks, reference),
         "selftest.simulate_sample": simulated_once,
         "imaging.detection.scale.detect": lambda *arguments: once(detect, *arguments),
     }.items():
@@ -61,6 +61,6 @@ def measure_once(patch, folder):
 
 
 def skip_the_choice_of_network(patch):
-    """It is most of a training's time. The tests of `learning` and `workflow` make it."""
+    """It is most of a training's time. The tests of `learning` and `lab` make it."""
     usual = Hyperparameters(12, 80, 10)
     patch.setattr("acrosome_app.learning.training.choose_hyperparameters", lambda *_: usual)

@@ -9,6 +9,9 @@ import numpy as np
 from PIL import Image
 from pypdf import PdfReader
 
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.guided_count import CountSession
+from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details
@@ -18,9 +21,6 @@ from acrosome_app.simulation.light import photograph, photograph_acrosome_stain
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import SimulatedField, simulate_field
 from acrosome_app.simulation.slide import lay_out
-from acrosome_app.workflow.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.workflow.analysis.guided_count import CountSession
-from acrosome_app.workflow.analysis.measuring import measure
 from tests.shortcuts import simulated_once
 
 ROOT = Path(__file__).parents[1]

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import acrosome_app
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.storage.model_file import save_model
-from acrosome_app.workflow.records.service import RecordService
 from tests.support import pdf_pages
 
 

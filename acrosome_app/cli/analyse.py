@@ -49,9 +49,9 @@ def detect(
     ] = None,
 ) -> None:
     """Find the sperm heads of each image, without scoring them."""
-    from acrosome_app.workflow.analysis import warnings
-    from acrosome_app.workflow.analysis.fields import MeasureOptions
-    from acrosome_app.workflow.analysis.measuring import measure
+    from acrosome_app.analysis import warnings
+    from acrosome_app.analysis.fields import MeasureOptions
+    from acrosome_app.analysis.measuring import measure
 
     setup = setup_from(species, head_length_px, um_per_px)
     options = MeasureOptions(optics, setup, thumbnails=False)
@@ -94,7 +94,7 @@ def analyse(
 ) -> None:
     """Measure the percentage of damaged acrosomes in one sample."""
     from acrosome_app import api
-    from acrosome_app.workflow.analysis.warnings import about_folders
+    from acrosome_app.analysis.warnings import about_folders
 
     def tell_about(measured: Record) -> None:
         if measured.picks_starter:
@@ -136,7 +136,7 @@ def demo(context: typer.Context) -> None:
     """Open the window on a simulated sample; with no display, print its result."""
     if open_window := context.obj:
         raise typer.Exit(open_window(True))
-    from acrosome_app.workflow.analysis.simulated import (
+    from acrosome_app.analysis.simulated import (
         DEMO_DAMAGED_FRACTION,
         DEMO_MODEL,
         write_demo,

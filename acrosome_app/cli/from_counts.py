@@ -4,9 +4,12 @@ import json
 from pathlib import Path
 
 from acrosome_app import paths
+from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.cli.terminal import tell_skipped, with_progress
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Setup
+from acrosome_app.lab.training.from_counts import learn_from_counts
+from acrosome_app.lab.training.known_samples import from_table
 from acrosome_app.report.export.json_output import card_json, skipped_json
 from acrosome_app.report.export.reports import write_validation
 from acrosome_app.storage.library import Library
@@ -15,9 +18,6 @@ from acrosome_app.storage.settings import load_settings
 from acrosome_app.text.models import NOT_VALIDATED
 from acrosome_app.text.translation import _
 from acrosome_app.text.validation import conclusion, findings
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.training.from_counts import learn_from_counts
-from acrosome_app.workflow.training.known_samples import from_table
 
 
 def train_from_table(

@@ -27,8 +27,8 @@ from acrosome_app.text.models import NOT_VALIDATED
 from acrosome_app.text.translation import _
 
 if TYPE_CHECKING:
+    from acrosome_app.lab.training.training_sets import TrainingSet
     from acrosome_app.learning.model import Model
-    from acrosome_app.workflow.training.training_sets import TrainingSet
 
 Labelled = Annotated[
     Path, typer.Argument(exists=True, file_okay=False, help="Holds one folder for each class.")
@@ -79,9 +79,9 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train and validate a model from labelled folders, or from samples' percentages."""
+    from acrosome_app.lab.training.retraining import retrain
     from acrosome_app.storage.library import Library
     from acrosome_app.storage.model_file import save_model
-    from acrosome_app.workflow.training.retraining import retrain
 
     if out.exists():
         raise AcrosomeError(
@@ -115,8 +115,8 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Test any model on your labelled folders, so that it can be approved."""
+    from acrosome_app.lab.training.retraining import validate_on_labels
     from acrosome_app.storage.library import Library
-    from acrosome_app.workflow.training.retraining import validate_on_labels
 
     library = Library(paths.home())
     stored = library.adopted(library.original(name))
@@ -148,9 +148,9 @@ def _read(
     *,
     grades: bool = False,
 ) -> "TrainingSet":
+    from acrosome_app.analysis.fields import MeasureOptions
     from acrosome_app.io.labelled_folders import grade_folders
-    from acrosome_app.workflow.analysis.fields import MeasureOptions
-    from acrosome_app.workflow.training.training_sets import from_folders
+    from acrosome_app.lab.training.training_sets import from_folders
 
     answers = dict.fromkeys(intact or (), Mark.INTACT) | dict.fromkeys(damaged or (), Mark.DAMAGED)
     options = MeasureOptions(optics, Setup(species=species), crops)

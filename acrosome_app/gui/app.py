@@ -28,8 +28,8 @@ from acrosome_app.text.numbers import moment
 from acrosome_app.text.translation import ENGLISH, N_, _
 
 if TYPE_CHECKING:
+    from acrosome_app.lab.records.service import RecordService
     from acrosome_app.storage.backup_log import Entry
-    from acrosome_app.workflow.records.service import RecordService
 
 _ALREADY_RUNNING = N_(
     "{product} is already running. Use the window that is open: two copies could "
@@ -125,8 +125,8 @@ def _load(main_window: MainWindow, demo: bool) -> None:
 
 
 def _open_service() -> "RecordService":
+    from acrosome_app.lab.records.service import RecordService
     from acrosome_app.storage.home import open_database
-    from acrosome_app.workflow.records.service import RecordService
 
     database = open_database(paths.home())
     if database.path.stat().st_size <= _MOST_BYTES_CHECKED_AT_START:

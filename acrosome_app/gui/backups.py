@@ -16,6 +16,8 @@ from acrosome_app.gui.dialogs.messages import confirm, inform, show_error
 from acrosome_app.gui.dialogs.signer import ask_pin_if_needed
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.basic import label, set_tone, tooltip
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.staff.approvals import restore_backup
 from acrosome_app.storage import backup, backup_log
 from acrosome_app.storage.automatic_backups import back_up_daily
 from acrosome_app.storage.restoring import signed_reports_in
@@ -23,8 +25,6 @@ from acrosome_app.text.errors import describe
 from acrosome_app.text.names import shortened
 from acrosome_app.text.numbers import day, moment
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.approvals import restore_backup
-from acrosome_app.workflow.records.service import RecordService
 
 _CHECK_MS = 15 * 60 * 1000
 """A window may stay open for days, and a backup disk may be plugged in later."""

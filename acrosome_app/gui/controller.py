@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from acrosome_app.analysis.simulated import DEMO_MODEL, write_demo
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.optics import Setup
@@ -19,18 +20,17 @@ from acrosome_app.gui.dialogs.intake import IntakeDialog
 from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.window_state import note_recent
+from acrosome_app.lab.capture.target import head_target, heads_counted
+from acrosome_app.lab.capture.watching import FolderWatch
+from acrosome_app.lab.exchange.intake import Intake, PlannedSample, plan_intake
+from acrosome_app.lab.exchange.listed_details import ListChoices
+from acrosome_app.lab.records.advice import reason_to_repeat
+from acrosome_app.lab.records.outdated import refresh_outdated
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.kept_labels import keep_labels
+from acrosome_app.lab.training.oversight import due_for_count
 from acrosome_app.storage.library import AUTOMATIC
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.simulated import DEMO_MODEL, write_demo
-from acrosome_app.workflow.records.advice import reason_to_repeat
-from acrosome_app.workflow.records.intake import Intake, PlannedSample, plan_intake
-from acrosome_app.workflow.records.listed_details import ListChoices
-from acrosome_app.workflow.records.outdated import refresh_outdated
-from acrosome_app.workflow.records.oversight import due_for_count
-from acrosome_app.workflow.records.service import RecordService
-from acrosome_app.workflow.records.target import head_target, heads_counted
-from acrosome_app.workflow.records.watching import FolderWatch
-from acrosome_app.workflow.training.kept_labels import keep_labels
 
 _POLL_MS = 700
 """How often the camera's folder is read: less than the time between two pictures."""

@@ -9,11 +9,11 @@ from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.messages import inform
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.basic import button, framed, label, row, tooltip
+from acrosome_app.lab.exchange.delivery import deliver
 from acrosome_app.report.export.reports import write_exchange
 from acrosome_app.system.log import log_if_unexpected
 from acrosome_app.text.errors import describe
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.exchange import deliver
 
 _RETRY_MS = 60_000
 

@@ -44,9 +44,9 @@ from acrosome_app.gui.training.readiness import ModelsPage
 from acrosome_app.gui.training.retrain import RetrainDialog
 from acrosome_app.gui.widgets.basic import row
 from acrosome_app.gui.window_state import recent_numbers, remember
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.text.numbers import day
 from acrosome_app.text.translation import _, in_language
-from acrosome_app.workflow.records.service import RecordService
 
 _ZOOM_STEP = 1.5
 _SHORT_WINDOW_PX = 600

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.domain.records import Listing, Need, State
 from acrosome_app.gui.controller import AppController, Page
 from acrosome_app.gui.icons import icon
+from acrosome_app.lab.records.second_count import first_calls
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.analysis.guided_count import CountSession
-from acrosome_app.workflow.records.second_count import first_calls
 
 _PAGES = {
     Page.WORKLIST: (N_("Worklist"), N_("The samples, and what each needs next"), "clipboard-text"),

@@ -18,8 +18,8 @@ from acrosome_app import paths
 from acrosome_app.domain.records import Search
 from acrosome_app.gui.bench.feeds import VideoFeed
 from acrosome_app.gui.language import use_language
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records.service import RecordService
 
 _LONGEST_PLAY_MS = 60_000
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from acrosome_app.workflow.analysis.analyser import Analyser
+from acrosome_app.analysis.analyser import Analyser
 from tests.support import pdf_pages, write_crops, write_sample
 
 STARTER = "trained on simulated images, not validated"

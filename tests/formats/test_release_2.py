@@ -20,9 +20,9 @@ from acrosome_app.domain.results import Basis, Criteria, HandCount, Method
 from acrosome_app.domain.samples import Label, Mark, Selection
 from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Product, Settings
 from acrosome_app.domain.staff import Act
+from acrosome_app.lab.records.second_count import SecondCount
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.storage import backup_log
-from acrosome_app.workflow.records.second_count import SecondCount
-from acrosome_app.workflow.records.service import RecordService
 
 HOME = Path(__file__).parent / "v2/home"
 FIELD = Path(__file__).parent / "v1/field.png"

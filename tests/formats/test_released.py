@@ -14,9 +14,9 @@ from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory, Settings
 from acrosome_app.gui.window_state import recent_numbers
 from acrosome_app.io.labelled_folders import list_labelled
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.training_sets import from_labels
 from acrosome_app.storage import restoring
-from acrosome_app.workflow.records.service import RecordService
-from acrosome_app.workflow.training.training_sets import from_labels
 
 V1 = Path(__file__).parent / "v1"
 NUMBER = "20261225-ABD5BF34"

@@ -9,9 +9,9 @@ import pytest
 
 from acrosome_app.domain.records import Search, State
 from acrosome_app.domain.settings import Laboratory
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.report.export.reports import write_report
-from acrosome_app.workflow.records.service import RecordService
 from tests.support import pdf_pages
 
 RELEASED = Path(__file__).parent / "v1/starter"

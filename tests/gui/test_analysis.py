@@ -10,7 +10,7 @@ from acrosome_app import paths
 from acrosome_app.domain.records import State
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.tasks import ProgressStrip
-from acrosome_app.workflow.records.service import RecordService
+from acrosome_app.lab.records.service import RecordService
 from tests.gui.user import LEFT
 
 

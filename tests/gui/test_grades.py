@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 from acrosome_app.domain.optics import Optics
-from acrosome_app.workflow.training.kept_labels import keep_labels
-from acrosome_app.workflow.training.training_sets import from_labels
+from acrosome_app.lab.training.kept_labels import keep_labels
+from acrosome_app.lab.training.training_sets import from_labels
 from tests.support import pdf_pages
 
 

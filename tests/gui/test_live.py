@@ -18,9 +18,10 @@ from acrosome_app.domain.results import Criteria
 from acrosome_app.gui import bench
 from acrosome_app.gui.bench import feeds
 from acrosome_app.gui.bench.sources import Camera, remember_source
+from acrosome_app.lab.capture import demo_sweep
+from acrosome_app.lab.capture import frames as capture
+from acrosome_app.lab.capture.live_outlines import Standing
 from acrosome_app.simulation.sweep import simulate_sweep
-from acrosome_app.workflow.records import capture, demo_sweep
-from acrosome_app.workflow.records.live_outlines import Standing
 from tests.support import SCOPE, one_field
 
 pytestmark = pytest.mark.usefixtures("service")

@@ -9,8 +9,8 @@ from acrosome_app.domain.records import Search
 from acrosome_app.domain.results import Criteria, Verdict
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.main_view import MainView
+from acrosome_app.lab.records.outdated import find_current
 from acrosome_app.system.window_lock import take_window_lock
-from acrosome_app.workflow.records.outdated import find_current
 from tests.support import analysed
 
 

@@ -3,9 +3,9 @@ import io
 import numpy as np
 from PIL import Image
 
+from acrosome_app.analysis.crops import CROP_LENGTHS
 from acrosome_app.domain.samples import Mark
 from acrosome_app.io.video import write_video
-from acrosome_app.workflow.analysis.crops import CROP_LENGTHS
 from tests import sweeps
 
 

@@ -6,6 +6,9 @@ from PIL import Image
 from scipy import ndimage as ndi
 from skimage.draw import polygon2mask
 
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.analysis.measuring import measure, optics_of
 from acrosome_app.domain.heads import Fault, Rejection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
@@ -14,9 +17,6 @@ from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.report.export.reports import write_heads
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.analysis.measuring import measure, optics_of
 from tests.support import sample_of, shared_tool
 
 

@@ -3,14 +3,14 @@ import pytest
 import tifffile
 
 from acrosome_app import api
+from acrosome_app.analysis.fields import MeasureOptions, pixels_of
+from acrosome_app.analysis.measuring import measure, optics_of
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.io import video
 from acrosome_app.io.images import is_image, read_frames, recording_in
 from acrosome_app.io.video import write_video
 from acrosome_app.text import reasons
-from acrosome_app.workflow.analysis.fields import MeasureOptions, pixels_of
-from acrosome_app.workflow.analysis.measuring import measure, optics_of
 from tests import sweeps
 from tests.support import codes, sample_of
 

@@ -5,6 +5,7 @@ import pytest
 from scipy.ndimage import gaussian_filter
 from sklearn.metrics import roc_auc_score
 
+from acrosome_app.analysis.simulated import measure_simulated
 from acrosome_app.domain.errors import AcrosomeError, ModelError
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.known_samples import KnownSample, Shortcoming, design_shortcoming
@@ -14,7 +15,6 @@ from acrosome_app.learning.from_counts import train_from_counts
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.simulated import measure_simulated
 from tests.mixtures import FRACTIONS, dealt, unlabelled
 from tests.support import SCOPE
 

@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.simulated import labelled_slide, measure_simulated
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
@@ -16,9 +19,6 @@ from acrosome_app.io.frames import Frame
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
-from acrosome_app.workflow.analysis.analyser import Analyser
-from acrosome_app.workflow.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.workflow.analysis.simulated import labelled_slide, measure_simulated
 from tests.support import PHASE_SCOPE, SCOPE, codes, shared_tool
 
 

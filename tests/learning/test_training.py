@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
 
+from acrosome_app.analysis.simulated import labelled_slide
 from acrosome_app.domain.colours import LIGHT
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.features import FeatureSet
@@ -18,7 +19,6 @@ from acrosome_app.learning.training import train
 from acrosome_app.learning.validation import bland_altman
 from acrosome_app.report.pages.validation import validation_page
 from acrosome_app.text.validation import conclusion
-from acrosome_app.workflow.analysis.simulated import labelled_slide
 from tests import real_heads
 from tests.scored_samples import approved_model, heads_of
 from tests.support import SCOPE

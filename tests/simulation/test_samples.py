@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from acrosome_app.analysis.simulated import measure_simulated
 from acrosome_app.imaging.resampling import interpolate_at, to_grey
 from acrosome_app.simulation.cells import Acrosome
 from acrosome_app.simulation.microscope import Objective
 from acrosome_app.simulation.phase_contrast import phase_image
 from acrosome_app.simulation.samples import simulate_sample
-from acrosome_app.workflow.analysis.simulated import measure_simulated
 from tests.support import PHASE_SCOPE, SCOPE, one_field
 
 

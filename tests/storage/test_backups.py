@@ -12,11 +12,11 @@ import pytest
 from acrosome_app.domain.errors import AcrosomeError, ModelError
 from acrosome_app.domain.records import Search
 from acrosome_app.io.drafts import clear_abandoned_drafts, draft_folder
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.storage import backup, restoring
 from acrosome_app.storage.automatic_backups import DAILY_BACKUPS_KEPT, back_up_daily
 from acrosome_app.storage.database.connection import DATABASE_FILE, Database
 from acrosome_app.storage.model_file import load_model
-from acrosome_app.workflow.records.service import RecordService
 from tests.support import analysed
 
 V1 = Path(__file__).parents[1] / "formats/v1"

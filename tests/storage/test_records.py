@@ -7,9 +7,9 @@ import pytest
 
 from acrosome_app.domain.errors import AcrosomeError, StaleRecordError
 from acrosome_app.domain.records import Details, Search, State
+from acrosome_app.lab.records.service import RecordService
 from acrosome_app.storage.database import connection
 from acrosome_app.storage.database.connection import DATABASE_FILE
-from acrosome_app.workflow.records.service import RecordService
 from tests.support import analysed
 
 

@@ -2,8 +2,8 @@
 
 from acrosome_app.domain.heads import Fault
 from acrosome_app.gui.bench.session import LiveSession
+from acrosome_app.lab.capture.frames import MOST_BACKLOG
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.records.capture import MOST_BACKLOG
 
 _LEAST_FOCUS = 0.8
 """Of the recent best. It is the share from which a sweep, too, takes a view as sharp."""

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from acrosome_app.domain.colours import DARK
+from acrosome_app.lab.capture.live_outlines import Outline, Standing
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records.live_outlines import Outline, Standing
 
 _STYLES = {
     Standing.COUNTED: ("#27e06b", Qt.PenStyle.SolidLine, "✓"),

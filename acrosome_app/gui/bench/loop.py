@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from acrosome_app.analysis.simulated import DEMO_MODEL
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.optics import Setup
@@ -18,9 +19,8 @@ from acrosome_app.gui.controller import AppController, Page
 from acrosome_app.gui.dialogs.file_pickers import pick_folder
 from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.main_window import MainWindow
+from acrosome_app.lab.capture.demo_sweep import write_demo_sweep
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.simulated import DEMO_MODEL
-from acrosome_app.workflow.records.demo_sweep import write_demo_sweep
 
 if TYPE_CHECKING:
     from acrosome_app.gui.bench.feeds import Feed

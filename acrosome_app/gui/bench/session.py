@@ -14,10 +14,10 @@ from acrosome_app.domain.records import Record
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.tasks import TaskQueue
+from acrosome_app.lab.capture.frames import MOST_BACKLOG, Capture, LiveFrame
+from acrosome_app.lab.capture.live_outlines import Outline, Preview, counted_places, preview
+from acrosome_app.lab.capture.target import head_target, heads_counted
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records.capture import MOST_BACKLOG, Capture, LiveFrame
-from acrosome_app.workflow.records.live_outlines import Outline, Preview, counted_places, preview
-from acrosome_app.workflow.records.target import head_target, heads_counted
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QVideoFrame

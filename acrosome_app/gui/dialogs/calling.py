@@ -6,6 +6,7 @@ from itertools import islice
 
 from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QProgressBar, QStackedWidget, QWidget
 
+from acrosome_app.analysis.crops import crops_of, with_tails
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.samples import HeadKey, Label, Mark
@@ -31,7 +32,6 @@ from acrosome_app.gui.widgets.field_view import FieldView
 from acrosome_app.gui.widgets.head_view import WHOLE_CROP_ZOOM, HeadView
 from acrosome_app.text import names
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.analysis.crops import crops_of, with_tails
 
 GUIDE = (
     N_("Intact: the front of the head has a smooth, even rim."),

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
+from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import Verdict
@@ -25,7 +26,6 @@ from acrosome_app.gui.widgets.outcome import Outcome
 from acrosome_app.quantification.guided import LOOKS
 from acrosome_app.text import names
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.guided_count import CountSession
 
 
 class GuidedCountDialog(CallingDialog):

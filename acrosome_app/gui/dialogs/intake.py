@@ -20,11 +20,11 @@ from acrosome_app.gui.widgets.column_chooser import MEANINGS
 from acrosome_app.gui.widgets.list_options import ListOptions
 from acrosome_app.io.images import natural_order, read_frames
 from acrosome_app.io.sample_lists import LIST_COLUMNS
+from acrosome_app.lab.exchange.intake import Intake, PlannedSample, doubts
+from acrosome_app.lab.exchange.listed_details import ListChoices
 from acrosome_app.text import names, reasons
 from acrosome_app.text.numbers import day, hours
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.intake import Intake, PlannedSample, doubts
-from acrosome_app.workflow.records.listed_details import ListChoices
 
 _PREVIEW_PX = (260, 170)
 _WIDEST_COLUMN_PX = 200

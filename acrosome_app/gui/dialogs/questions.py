@@ -12,9 +12,9 @@ from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.dialogs.messages import confirm, inform
 from acrosome_app.gui.dialogs.signer import SignerDialog, ask_pin_if_needed
 from acrosome_app.gui.widgets.basic import date_field, day_in, form, label
+from acrosome_app.lab.records.selections import delete_unsigned
 from acrosome_app.text.names import shortened
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.selections import delete_unsigned
 
 
 def ask_amendment(controller: AppController) -> None:

@@ -14,9 +14,9 @@ from acrosome_app.gui.dialogs.calling import CallingDialog
 from acrosome_app.gui.widgets.badges import Badge, marked
 from acrosome_app.gui.widgets.basic import button, column, form, key_button, label, row
 from acrosome_app.gui.widgets.gallery import Gallery
+from acrosome_app.lab.records.second_count import SecondCount
 from acrosome_app.text import comparisons, names
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records.second_count import SecondCount
 
 
 class SecondCountDialog(CallingDialog):

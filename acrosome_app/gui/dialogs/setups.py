@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from acrosome_app.analysis.warnings import about_images, why_no_result
 from acrosome_app.domain.heads import Field
 from acrosome_app.domain.optics import HEAD_LENGTH_PX, UM_PER_PX, Setup, Species
 from acrosome_app.domain.samples import Mark, Sample
@@ -31,7 +32,6 @@ from acrosome_app.text import results as wording
 from acrosome_app.text.numbers import decimal
 from acrosome_app.text.translation import N_, _
 from acrosome_app.text.warnings import warning
-from acrosome_app.workflow.analysis.warnings import about_images, why_no_result
 
 
 class _Scale(Enum):

@@ -12,12 +12,12 @@ from acrosome_app.gui.dialogs.messages import inform
 from acrosome_app.gui.dialogs.signer import SignerDialog
 from acrosome_app.gui.widgets.basic import Part, column, framed, label, scrolling, tick
 from acrosome_app.gui.widgets.table import verdict_tone
+from acrosome_app.lab.records.selections import Unsigned, ready_to_sign, sign_all
 from acrosome_app.text import names, records
 from acrosome_app.text import results as wording
 from acrosome_app.text.errors import describe
 from acrosome_app.text.numbers import round_percent
 from acrosome_app.text.translation import N_, _, ngettext
-from acrosome_app.workflow.records.selections import Unsigned, ready_to_sign, sign_all
 
 _FREEZES = N_("Signing off freezes a result. A later change is an amendment.")
 _MOST_SIGNED_AT_ONCE = 200

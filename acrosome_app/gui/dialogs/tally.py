@@ -5,6 +5,7 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressBar
 
+from acrosome_app.analysis.by_eye import tally_target
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.samples import CLASSES, Label, Mark
 from acrosome_app.gui.controller import AppController
@@ -13,7 +14,6 @@ from acrosome_app.gui.widgets.basic import column, framed, key_action, key_butto
 from acrosome_app.gui.widgets.call_keys import DEFECTS_HINT, CallKeys, in_rows
 from acrosome_app.text import names
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.by_eye import tally_target
 
 
 class TallyDialog(Dialog):

@@ -11,10 +11,10 @@ from acrosome_app.gui.dialogs.signer import SignerDialog, Work, ask_pin_if_neede
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.basic import button, column, form, framed, label, row, tabs, text_list
 from acrosome_app.gui.widgets.table import Column, Table
+from acrosome_app.lab.staff.staff import SHORTEST_PIN
 from acrosome_app.text.numbers import moment
 from acrosome_app.text.staff import act
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records.staff import SHORTEST_PIN
 
 _MOST_ENTRIES_SHOWN = 2000
 

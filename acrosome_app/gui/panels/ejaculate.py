@@ -24,12 +24,12 @@ from acrosome_app.gui.widgets.basic import (
 from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
 from acrosome_app.gui.widgets.table import Column, Table, verdict_tone
+from acrosome_app.lab.herd import ejaculates
+from acrosome_app.lab.records.outdated import without_outdated_verdicts
 from acrosome_app.report.charts.ejaculate import draw_replicates, draw_storage
 from acrosome_app.text import comparisons, records
 from acrosome_app.text.numbers import day, hours
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.records import ejaculates
-from acrosome_app.workflow.records.outdated import without_outdated_verdicts
 
 _STORAGE, _REPLICATES = range(2)
 

@@ -19,11 +19,11 @@ from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
 from acrosome_app.gui.widgets.sparkline import sparkline
 from acrosome_app.gui.widgets.table import Column, Table, verdict_tone
+from acrosome_app.lab.herd.overview import history, overview
 from acrosome_app.report.charts.history import draw_trend
 from acrosome_app.text import comparisons, records
 from acrosome_app.text.numbers import day
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.herd import history, overview
 
 
 class HerdPage(RecordsPage):

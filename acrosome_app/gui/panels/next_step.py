@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.records import Need, Record
 from acrosome_app.domain.results import Basis, Verdict
 from acrosome_app.gui.controller import AppController, Page
 from acrosome_app.gui.menus import Menus
+from acrosome_app.lab.capture.target import head_target, heads_counted
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.analysis.guided_count import CountSession
-from acrosome_app.workflow.records.target import head_target, heads_counted
 
 
 @dataclass(frozen=True)

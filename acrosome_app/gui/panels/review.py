@@ -28,9 +28,9 @@ from acrosome_app.gui.widgets.basic import (
 from acrosome_app.gui.widgets.field_view import FieldView
 from acrosome_app.gui.widgets.gallery import Gallery
 from acrosome_app.gui.widgets.mark_actions import GradeButton, marking_actions
+from acrosome_app.lab.records.galleries import GalleryOrder, heads_in_order
 from acrosome_app.text import names
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.records.galleries import GalleryOrder, heads_in_order
 
 _FIELD, _HEADS, _DETAILS = range(3)
 _MARKS = (Mark.INTACT, Mark.DAMAGED, Mark.NOT_A_HEAD, Mark.RESTORED, None)

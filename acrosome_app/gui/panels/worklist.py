@@ -28,10 +28,10 @@ from acrosome_app.gui.widgets.basic import (
 )
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
 from acrosome_app.gui.widgets.table import Column, Table, verdict_tone
+from acrosome_app.lab.records.worklist import Worklist, worklist
 from acrosome_app.text import names, records
 from acrosome_app.text.numbers import hours, moment
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.records.worklist import Worklist, worklist
 
 _PAGE = 200
 """Rows are read this many at a time, so that years of records open at once."""

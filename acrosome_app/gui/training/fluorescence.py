@@ -12,11 +12,11 @@ from acrosome_app.domain.samples import HeadKey, Mark
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.widgets.basic import column, form, framed, label, scrolling
 from acrosome_app.gui.widgets.chart_view import ChartView
+from acrosome_app.lab.training.fluorescence import StainReading
 from acrosome_app.report.charts.validation import stain_histogram
 from acrosome_app.text import reasons
 from acrosome_app.text.numbers import decimal
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.training.fluorescence import StainReading
 
 _STEPS = 200
 """Of the slider: finer than the histogram that it is set by."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.known_samples import FEWEST_TO_TRAIN, design_shortcoming
 from acrosome_app.domain.labels import TrainingPlan
@@ -26,17 +27,16 @@ from acrosome_app.gui.widgets.basic import (
     show_text,
     text_list,
 )
-from acrosome_app.text import names, origins
-from acrosome_app.text.from_counts import refusal
-from acrosome_app.text.numbers import percent, points
-from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.training.known_samples import (
+from acrosome_app.lab.training.known_samples import (
     WIDEST_INTERVAL,
     KnownSamples,
     from_records,
     from_table,
 )
+from acrosome_app.text import names, origins
+from acrosome_app.text.from_counts import refusal
+from acrosome_app.text.numbers import percent, points
+from acrosome_app.text.translation import _
 
 _FILES_NAMED = 5
 
@@ -156,7 +156,7 @@ class FromCountsDialog(Dialog):
 
     def _job(self, known: KnownSamples, plan: TrainingPlan) -> Job[str]:
         # Imported here because scikit-learn is slow to import.
-        from acrosome_app.workflow.training.from_counts import learn_from_counts
+        from acrosome_app.lab.training.from_counts import learn_from_counts
 
         library = self._controller.service.library
         return library.add((yield from learn_from_counts(known, plan, library)))

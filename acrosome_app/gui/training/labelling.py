@@ -15,8 +15,8 @@ from acrosome_app.gui.widgets.badges import Badge, marked
 from acrosome_app.gui.widgets.basic import action_button, choice, column, framed, label, row
 from acrosome_app.gui.widgets.gallery import Gallery
 from acrosome_app.gui.widgets.mark_actions import GradeButton, marking_actions
+from acrosome_app.lab.training.labelling import Labelling
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.training.labelling import Labelling
 
 _MARKS = (Mark.INTACT, Mark.DAMAGED, Mark.NOT_A_HEAD)
 

@@ -22,6 +22,7 @@ from acrosome_app.gui.widgets.basic import (
     text_list,
     tick,
 )
+from acrosome_app.lab.staff.approvals import approve_model
 from acrosome_app.report.export.reports import write_validation
 from acrosome_app.report.pages.validation import validation_page
 from acrosome_app.storage.library import AUTOMATIC, StoredModel, approval_obstacle
@@ -29,7 +30,6 @@ from acrosome_app.text import models
 from acrosome_app.text.errors import translated
 from acrosome_app.text.translation import N_, _
 from acrosome_app.text.validation import comparison, conclusion, reach
-from acrosome_app.workflow.records.approvals import approve_model
 
 _MODELS = FileType(N_("Models"), (".acromodel",))
 

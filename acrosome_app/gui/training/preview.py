@@ -11,9 +11,9 @@ from acrosome_app.gui.widgets.badges import Badge
 from acrosome_app.gui.widgets.basic import action_button, column, label, row, scrolling
 from acrosome_app.gui.widgets.gallery import Gallery
 from acrosome_app.gui.widgets.mark_actions import marking_actions
+from acrosome_app.lab.training.training_sets import TrainingSet
 from acrosome_app.text import names, reasons
 from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.training.training_sets import TrainingSet
 
 Correct = Callable[[list[Position], Mark], None]
 

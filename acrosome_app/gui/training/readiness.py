@@ -29,19 +29,19 @@ from acrosome_app.gui.widgets.basic import (
 )
 from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
-from acrosome_app.report.charts.validation import against_counts
-from acrosome_app.storage.library import AUTOMATIC
-from acrosome_app.text import models, names, origins
-from acrosome_app.text.numbers import points
-from acrosome_app.text.translation import _, ngettext
-from acrosome_app.workflow.records.approvals import resume_model
-from acrosome_app.workflow.training.readiness import (
+from acrosome_app.lab.staff.approvals import resume_model
+from acrosome_app.lab.training.readiness import (
     WANTED_DAMAGED,
     WANTED_INTACT,
     WANTED_SLIDES,
     Readiness,
     readiness,
 )
+from acrosome_app.report.charts.validation import against_counts
+from acrosome_app.storage.library import AUTOMATIC
+from acrosome_app.text import models, names, origins
+from acrosome_app.text.numbers import points
+from acrosome_app.text.translation import _, ngettext
 
 
 class ModelsPage(RecordsPage):
@@ -151,7 +151,7 @@ class ModelsPage(RecordsPage):
     def _train(self) -> None:
         def job(found: Readiness, plan: TrainingPlan) -> Job[str]:
             # Imported here because scikit-learn is slow to import.
-            from acrosome_app.workflow.training.retraining import retrain
+            from acrosome_app.lab.training.retraining import retrain
 
             return library.add((yield from retrain(found.heads, plan, library)))
 

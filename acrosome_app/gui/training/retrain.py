@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import TrainingPlan
@@ -18,10 +19,9 @@ from acrosome_app.gui.training.library import LibraryDialog
 from acrosome_app.gui.training.preview import Preview
 from acrosome_app.gui.training.sources import Sources
 from acrosome_app.gui.widgets.basic import button, choice, column, form, label, row, scrolling
+from acrosome_app.lab.training.training_sets import TrainingSet
 from acrosome_app.text import names
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.training.training_sets import TrainingSet
 
 _NO_COUNTS = N_("Optional: a table of samples that you counted by eye, beside their folders.")
 
@@ -118,7 +118,7 @@ class RetrainDialog(Dialog):
 
     def _job(self, heads: TrainingSet, plan: TrainingPlan) -> Job[str]:
         # Imported here because scikit-learn is slow to import.
-        from acrosome_app.workflow.training.retraining import retrain, validate_on_labels
+        from acrosome_app.lab.training.retraining import retrain, validate_on_labels
 
         library = self._controller.service.library
         if self._existing:

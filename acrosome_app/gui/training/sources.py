@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.errors import UnknownClassError
 from acrosome_app.domain.labels import Position
 from acrosome_app.domain.samples import HeadKey, Mark
@@ -20,19 +21,18 @@ from acrosome_app.gui.training.fluorescence import StainDialog
 from acrosome_app.gui.training.labelling import LabellingDialog
 from acrosome_app.gui.widgets.basic import button, column, tick
 from acrosome_app.io.labelled_folders import export_labelled
-from acrosome_app.storage.database.labels import Corrections
-from acrosome_app.text import names, origins
-from acrosome_app.text.translation import N_, _, ngettext
-from acrosome_app.workflow.analysis.fields import MeasureOptions
-from acrosome_app.workflow.records.service import RecordService
-from acrosome_app.workflow.training.fluorescence import StainReading, read_stain
-from acrosome_app.workflow.training.kept_labels import keep_labels
-from acrosome_app.workflow.training.labelling import Labelling, start_labelling
-from acrosome_app.workflow.training.training_sets import (
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.fluorescence import StainReading, read_stain
+from acrosome_app.lab.training.kept_labels import keep_labels
+from acrosome_app.lab.training.labelling import Labelling, start_labelling
+from acrosome_app.lab.training.training_sets import (
     TrainingSet,
     from_folders,
     from_labels,
 )
+from acrosome_app.storage.database.labels import Corrections
+from acrosome_app.text import names, origins
+from acrosome_app.text.translation import N_, _, ngettext
 
 
 class _Source(Enum):

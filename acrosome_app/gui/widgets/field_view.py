@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
+from acrosome_app.analysis.fields import pixels_of
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.colours import DARK
 from acrosome_app.domain.heads import Field
@@ -25,7 +26,6 @@ from acrosome_app.domain.samples import Mark
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.badges import SIGNS, Badge
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.analysis.fields import pixels_of
 
 _LARGEST_SIDE_PX = 4096
 """A larger image is shown with fewer pixels, so that painting it stays quick."""

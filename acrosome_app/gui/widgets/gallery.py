@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 from PySide6.QtWidgets import QSlider
 
+from acrosome_app.analysis.crops import crops_of
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.samples import HeadKey, Mark, Sample
 from acrosome_app.gui.tasks import TaskQueue
@@ -16,7 +17,6 @@ from acrosome_app.gui.widgets.basic import slider
 from acrosome_app.gui.widgets.head_view import paint_upright
 from acrosome_app.gui.widgets.painted_list import PaintedList
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.crops import crops_of
 
 _CAPTION_PX = 20
 _SIDES_PX = 80, 320

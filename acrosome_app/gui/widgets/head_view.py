@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, QRectF, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from acrosome_app.analysis.crops import CROP_LENGTHS
 from acrosome_app.domain.colours import DARK
 from acrosome_app.domain.heads import Head
 from acrosome_app.imaging.features.patches import THUMBNAIL_SIDE_LENGTHS
 from acrosome_app.text.translation import _
-from acrosome_app.workflow.analysis.crops import CROP_LENGTHS
 
 WHOLE_CROP_ZOOM = THUMBNAIL_SIDE_LENGTHS / CROP_LENGTHS
 

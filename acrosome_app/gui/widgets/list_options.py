@@ -10,9 +10,9 @@ from acrosome_app.gui.widgets.basic import choice, column, label, row, set_optio
 from acrosome_app.gui.widgets.column_chooser import ColumnChooser
 from acrosome_app.io.sample_lists import LIST_COLUMNS
 from acrosome_app.io.tables import teach
+from acrosome_app.lab.exchange.intake import Intake
+from acrosome_app.lab.exchange.listed_details import SampleList
 from acrosome_app.text.translation import N_, _
-from acrosome_app.workflow.records.intake import Intake
-from acrosome_app.workflow.records.listed_details import SampleList
 
 _ENCODINGS = {
     "": N_("Choose the alphabet…"),

@@ -7,13 +7,13 @@ from PIL import Image, ImageDraw
 from scipy import ndimage as ndi
 from skimage import data as pictures
 
+from acrosome_app.analysis.simulated import heads_with_truth
 from acrosome_app.domain.heads import Fault, Rejection
 from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.simulation.cells import Tail
 from acrosome_app.simulation.microscope import Microscope, Objective
-from acrosome_app.workflow.analysis.simulated import heads_with_truth
 from tests.support import PHASE_SCOPE, SCOPE, centres, field_of, one_field
 
 LOW_POWER = Objective(aperture=0.65, ring_half_width=0.02)

@@ -1,0 +1,1 @@
+"""A laboratory's work, with a folder for each feature."""

@@ -1,0 +1,1 @@
+"""Images that come straight from a camera."""

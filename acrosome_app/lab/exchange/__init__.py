@@ -1,0 +1,1 @@
+"""Lists and folders that come in, and signed results that go out."""

@@ -1,0 +1,66 @@
+"""How each animal of the herd stands."""
+
+from collections.abc import Sequence
+
+from acrosome_app.domain.herd import Animal, Standing
+from acrosome_app.domain.names import tag_key
+from acrosome_app.domain.records import Listing, Search
+from acrosome_app.lab.herd.ejaculates import reading, same_ejaculate
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.quantification.comparisons import change, has_risen
+from acrosome_app.storage.database.records import Records
+
+_RECENT_SAMPLES = 40
+"""Enough for a dozen ejaculates that were each read three times."""
+_HISTORY_SAMPLES = 300
+"""More points would run together in a chart."""
+_PLOTTED, _TESTED = 12, 6
+"""Six weekly ejaculates span about one cycle of sperm production in a boar."""
+_HOURS_A_DAY = 24
+
+
+def overview(service: RecordService) -> list[Standing]:
+    """Those whose damage is rising come first, and then the highest latest figures."""
+    records, outdated = service.records, service.records.outdated(service.stands)
+    standings = [_standing(animal, records, outdated) for animal in service.herd.animals()]
+    return sorted(standings, key=_concern, reverse=True)
+
+
+def _standing(animal: Animal, records: Records, outdated: Sequence[str]) -> Standing:
+    """A provisional figure is left out: its error is unknown, so no rise could be judged."""
+    own = Search(animal=animal.name, control=False)
+    recent = records.find(own, most=_RECENT_SAMPLES, outdated=outdated)
+    sound = [read for read in recent if read.reliable and not read.provisional]
+    results = _comparable(sound)[-_PLOTTED:]
+    readings = list(map(reading, results[-_TESTED:]))
+    moved = change(readings) if len(readings) > 1 else None
+    return Standing(animal, tuple(results), moved, has_risen(readings))
+
+
+def history(animal: Animal, records: Records) -> list[Listing]:
+    """As in a standing, but further back, and with provisional figures too."""
+    recent = records.find(Search(animal=animal.name, control=False), most=_HISTORY_SAMPLES)
+    return _comparable([read for read in recent if read.reliable])
+
+
+def _comparable(reads: Sequence[Listing]) -> list[Listing]:
+    firsts = _first_reads(reads)
+    return [read for read in firsts if _kind(read) == _kind(firsts[-1])]
+
+
+def _first_reads(reads: Sequence[Listing]) -> list[Listing]:
+    """Of each of an animal's ejaculates, the read that is least aged by storage. Oldest first."""
+    firsts: list[Listing] = []
+    for read in sorted(reads, key=lambda read: (read.hours or 0, read.analysed)):
+        if not any(same_ejaculate(read, other) for other in firsts):
+            firsts.append(read)
+    return sorted(firsts, key=lambda read: (read.day, read.analysed))
+
+
+def _kind(read: Listing) -> tuple[str, int]:
+    """A thawed or older dose has more damage through no fault of the animal."""
+    return tag_key(read.product), round((read.hours or 0) / _HOURS_A_DAY)
+
+
+def _concern(one: Standing) -> tuple[bool, bool, float]:
+    return one.rising, one.latest is not None, (one.latest and one.latest.damaged_fraction) or 0

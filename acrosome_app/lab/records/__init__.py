@@ -1,0 +1,1 @@
+"""Samples, from their images to their signature."""

@@ -1,0 +1,1 @@
+"""A laboratory's own models: labels, training, validation and the watch on them."""

@@ -1,0 +1,75 @@
+"""How far a laboratory is from an automatic model."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from acrosome_app.analysis.scoring import gated, score_all, scored_heads
+from acrosome_app.domain.errors import ModelError
+from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.names import name_key
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.records import Record, Search
+from acrosome_app.domain.results import Basis
+from acrosome_app.domain.samples import Sample
+from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.training.kept_labels import keep_labels
+from acrosome_app.lab.training.training_sets import TrainingSet, from_labels
+from acrosome_app.storage.library import StoredModel
+
+WANTED_INTACT, WANTED_DAMAGED, WANTED_SLIDES = 200, 100, 5
+"""With fewer, a model's interval is too wide to settle most samples."""
+_LATEST_COUNTS = 40
+_LATEST_MODELS = 4
+"""More would crowd the plot."""
+
+
+@dataclass(frozen=True)
+class Readiness:
+    heads: TrainingSet
+    intact: int
+    damaged: int
+    """Labels that were drawn at random."""
+    slides: int
+    comparisons: dict[str, list[tuple[float, float]]]
+    """For each model: the blind count and the model's figure, on samples that it has not seen."""
+
+    @property
+    def is_enough(self) -> bool:
+        enough_heads = self.intact >= WANTED_INTACT and self.damaged >= WANTED_DAMAGED
+        return enough_heads and self.slides >= WANTED_SLIDES
+
+
+def readiness(service: RecordService, optics: Optics) -> Job[Readiness]:
+    keep_labels(service.records, service.labels)
+    heads, models = from_labels(service.labels, optics), []
+    for name in service.library.names():
+        with suppress(ModelError):  # the library says which files are damaged
+            if (stored := service.library.load(name)).stamp.optics is optics:
+                models.append(stored)
+    models = models[-_LATEST_MODELS:]
+    comparisons: dict[str, list[tuple[float, float]]] = {stored.stamp.name: [] for stored in models}
+    latest = service.records.find(Search(bases=(Basis.GUIDED_COUNT,)), most=_LATEST_COUNTS)
+    counts = [listing for listing in latest if not listing.demo]
+    for done, listing in enumerate(counts):
+        yield Progress("Comparing with your counts", done, len(counts))
+        record = service.records.load(listing.number)
+        for stored in models:
+            if (figure := _figure_if_unseen(stored, record)) is not None:
+                comparisons[stored.stamp.name].append((listing.damaged_fraction or 0, figure))
+    drawn = [labelled for labelled in heads.heads if labelled.random]
+    damaged = sum(labelled.damaged for labelled in drawn)
+    slides = len({name_key(labelled.group) for labelled in drawn})
+    compared = {name: pairs for name, pairs in comparisons.items() if pairs}
+    return Readiness(heads, len(drawn) - damaged, damaged, slides, compared)
+
+
+def _figure_if_unseen(stored: StoredModel, record: Record) -> float | None:
+    model, counted = stored.model, record.analysis.sample
+    fields = tuple(
+        f for f in counted.included_fields if f.params and f.params.optics is model.card.optics
+    )
+    sample = gated(Sample(fields, repeated_cells=counted.repeated_cells), model)
+    heads = scored_heads(sample, score_all(sample, model))
+    if heads is None or model.has_seen(heads.features).any():
+        return None
+    return model.quantifier.prevalence(heads.network)

@@ -1,0 +1,166 @@
+"""Gather labelled heads: from folders, from stored labels, and from corrections in records."""
+
+import io
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from PIL import Image
+
+from acrosome_app.analysis.crops import remeasured
+from acrosome_app.analysis.fields import MeasureOptions, pixels_of
+from acrosome_app.analysis.measuring import measure_all
+from acrosome_app.domain.errors import UnreadableImageError
+from acrosome_app.domain.features import FEATURE_VERSION
+from acrosome_app.domain.heads import Field, Head, SkippedFile
+from acrosome_app.domain.jobs import Job
+from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, LabelledHead
+from acrosome_app.domain.messages import Message, SkipReason
+from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.samples import CLASSES, Mark
+from acrosome_app.io.images import FileSource, read_frames
+from acrosome_app.io.labelled_folders import list_labelled
+from acrosome_app.storage.database.labels import Corrections, Labels
+from acrosome_app.text.validation import small_class
+
+_LARGEST_CROP_PX = 256
+_PICTURE_PX = 48
+_COMFORTABLE_HEADS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    heads: tuple[LabelledHead, ...] = ()
+    skipped: tuple[SkippedFile, ...] = ()
+
+    def __add__(self, other: "TrainingSet") -> "TrainingSet":
+        """A head that both hold is kept once, or it could sit on both sides of a split."""
+        heads = {
+            labelled.head.features.tobytes(): labelled for labelled in other.heads + self.heads
+        }
+        return TrainingSet(tuple(heads.values()), self.skipped + other.skipped)
+
+    def corrected(self, corrections: Corrections) -> "TrainingSet":
+        marks = (
+            corrections.mark_of(labelled.image, labelled.head, CLASSES[labelled.damaged])
+            for labelled in self.heads
+        )
+        heads = (
+            replace(labelled, damaged=mark is Mark.DAMAGED)
+            for labelled, mark in zip(self.heads, marks, strict=True)
+            if mark in CLASSES
+        )
+        return TrainingSet(tuple(heads), self.skipped)
+
+    def count(self, *, damaged: bool) -> int:
+        return sum(labelled.damaged == damaged for labelled in self.heads)
+
+    def is_enough(self) -> bool:
+        drawn = Counter(labelled.damaged for labelled in self.heads if labelled.random)
+        return min(drawn[False], drawn[True]) >= FEWEST_HEADS_A_CLASS
+
+    def warnings(self) -> list[str]:
+        found = []
+        for mark in CLASSES:
+            drawn = sum(
+                labelled.random and labelled.damaged == (mark is Mark.DAMAGED)
+                for labelled in self.heads
+            )
+            if drawn < _COMFORTABLE_HEADS:
+                found.append(small_class(mark, drawn))
+        return found
+
+
+def from_folders(
+    root: Path, options: MeasureOptions, answers: Mapping[str, Mark], grades: Sequence[str] = ()
+) -> Job[TrainingSet]:
+    """Small images are taken as crops even if the options do not say so."""
+    files = {str(file.path): file for file in list_labelled(root, answers, grades)}
+    paths = [file.path for file in files.values()]
+    small = [] if options.crops else [path for path in paths if _is_small(path)]
+    cropped = set(small)
+    large = sorted(set(paths) - cropped)
+    items = yield from measure_all(list(map(FileSource, small)), replace(options, crops=True))
+    items += yield from measure_all(list(map(FileSource, large)), options)
+
+    skipped = [item for item in items if isinstance(item, SkippedFile)]
+    copies: defaultdict[str, list[Field]] = defaultdict(list)
+    for field in (item for item in items if isinstance(item, Field)):
+        copies[field.digest].append(field)
+    heads: list[LabelledHead] = []
+    for first, *others in copies.values():
+        file = files[first.path]
+        if any(file.contradicts(files[other.path]) for other in others):
+            skipped += [
+                SkippedFile(copy.source, Message(SkipReason.IN_BOTH_CLASSES))
+                for copy in (first, *others)
+            ]
+            continue
+        skipped += [
+            SkippedFile(other.source, Message(SkipReason.DUPLICATE, {"original": first.name}))
+            for other in others
+        ]
+        # A person has said that each crop is a head, and dropping hard ones would bias the model.
+        is_crop = options.crops or Path(first.path) in cropped
+        kept = first.heads if is_crop else first.accepted
+        picture = _small_picture(first) if is_crop else b""
+        if not kept:
+            skipped.append(SkippedFile(first.source, Message(SkipReason.NO_HEAD)))
+        source = f"{file.group}/{first.name}" if file.group else first.name
+        heads += [
+            LabelledHead(
+                head,
+                file.damaged,
+                file.group,
+                source,
+                file.random,
+                first.digest,
+                picture,
+                grade=file.grade,
+            )
+            for head in kept
+        ]
+    return TrainingSet(tuple(heads), tuple(skipped))
+
+
+def from_labels(labels: Labels, optics: Optics) -> TrainingSet:
+    """Where a label names no animal or sample, its image's folder is taken for the slide."""
+    heads = []
+    for row in labels.everything(optics):
+        head: Head | None = row.head
+        if row.head.features_version != FEATURE_VERSION:
+            head = remeasured(row.head, row.crop, optics) if row.crop else None
+        if head and row.label.mark in CLASSES:
+            path, damaged = PurePath(row.path), row.label.mark is Mark.DAMAGED
+            group = row.animal or path.parent.name
+            heads.append(
+                LabelledHead(
+                    head,
+                    damaged,
+                    group,
+                    path.name,
+                    row.label.random,
+                    row.digest,
+                    crop=row.crop,
+                    grade=row.label.grade,
+                )
+            )
+    return TrainingSet() + TrainingSet(tuple(heads))
+
+
+def _small_picture(field: Field) -> bytes:
+    if (pixels := pixels_of(field)) is None:
+        return b""
+    file = io.BytesIO()
+    Image.fromarray(pixels).resize((_PICTURE_PX, _PICTURE_PX)).save(file, "BMP")
+    return file.getvalue()
+
+
+def _is_small(path: Path) -> bool:
+    if not path.is_file() or path.stat().st_size > 16 * _LARGEST_CROP_PX**2:
+        return False
+    with suppress(UnreadableImageError):  # reported when it is measured
+        return all(max(frame.pixels.shape[:2]) <= _LARGEST_CROP_PX for frame in read_frames(path))
+    return False

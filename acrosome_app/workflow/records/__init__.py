@@ -1,1 +1,0 @@
-"""A laboratory's samples, from intake to sign-off."""

@@ -13,7 +13,7 @@ import numpy as np
 from acrosome_app.analysis.views import View
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import UnreadableImageError
-from acrosome_app.domain.heads import Fault, Field, Head, Rejection, SkippedFile
+from acrosome_app.domain.heads import Fault, Field, Head, Rejection
 from acrosome_app.domain.optics import DetectionParams, Optics, Setup
 from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.detection.detector import Detection
@@ -25,7 +25,6 @@ from acrosome_app.imaging.detection.sperm_check import (
     sperm_count,
 )
 from acrosome_app.imaging.quality import MOST_CLIPPED_SHARE, clipped_share, field_faults
-from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.frames import Frame, FrameSource
 from acrosome_app.io.images import frames_at
 
@@ -33,10 +32,11 @@ _SCALE_TOLERANCE = np.log(1.2)
 """Heads this far from the length that was searched for are outlined again at their own."""
 _WRONG_SCALE = np.log(1.35)
 """More than staining and the animal explain, and less than the step between two objectives."""
-_CLEAR_MAJORITY = 0.65
 _WRONG_SIZES_FOR_EACH_HEAD = 4
 """With more objects than this rejected for their size, the scale is in doubt."""
 _FEWEST_HEADS_FOR_A_SCALE = 3
+
+_Sighting = tuple[Detection, DetectionParams]
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class MeasureOptions:
     setup: Setup = Setup()
     crops: bool = False
     params: DetectionParams | None = None
-    """Found on the sample's first images. A field that it does not suit finds its own."""
+    """Found by the survey. A field that it does not suit finds its own."""
     thumbnails: bool = True
     """Whether anyone will look at the heads' crops, which cost a sixth of the time."""
 
@@ -70,26 +70,6 @@ class MeasureOptions:
         pictures = (View.of(frame, self.optics).searched for frame in chain([first], remaining))
         return estimate_params(pictures, self.optics, length_px=length)
 
-    def estimate_crop_params(self, frames: Iterable[Frame]) -> DetectionParams | None:
-        """Dark or bright, if most crops agree: in a single one the halo can pass for the head."""
-        sightings = (_in_crop(self, to_grey(frame.pixels)) for frame in frames)
-        found = [sighting[1] for sighting in sightings if sighting]
-        for bright in self.optics.polarities:
-            alike = [params for params in found if params.bright == bright]
-            if len(alike) > _CLEAR_MAJORITY * len(found):
-                return alike[0]
-        return None
-
-
-def measure_source(options: MeasureOptions, source: FrameSource) -> list[Field | SkippedFile]:
-    found: list[Field | SkippedFile] = []
-    try:
-        for frame in options.frames_of(source):
-            found.append(measure_frame(options, frame, source.name))
-    except UnreadableImageError as error:
-        found.append(SkippedFile(source.name, error.reason))
-    return found
-
 
 def measure_frame(options: MeasureOptions, frame: Frame, path: str) -> Field:
     um_per_px = options.setup.um_per_px or frame.um_per_px
@@ -97,7 +77,7 @@ def measure_frame(options: MeasureOptions, frame: Frame, path: str) -> Field:
     heads: tuple[Head, ...] = ()
     view = View.of(frame, options.optics, trim=not options.crops)
     if options.crops:
-        sighting = _in_crop(options, to_grey(view.pixels))
+        sighting = _in_crop(options, view.measured)
     else:
         sighting = _in_field(options, frame, view)
     if frame.swimming:  # the same cell would be counted again in each new place
@@ -134,12 +114,6 @@ def measure_frame(options: MeasureOptions, frame: Frame, path: str) -> Field:
     )
 
 
-def shows_heads(options: MeasureOptions, frame: Frame) -> bool:
-    """Whether measuring this whole field would count any head, at less cost."""
-    sighting = _in_field(options, frame, View.of(frame, options.optics))
-    return bool(sighting and sighting[0].accepted.any() and _holds_sperm(sighting[0], options))
-
-
 def _holds_sperm(found: Detection, options: MeasureOptions) -> bool:
     if sperm_count(found, options.optics):
         return True
@@ -166,42 +140,50 @@ def _digest(pixels: Array) -> str:
     return digest.hexdigest()
 
 
-def _in_crop(options: MeasureOptions, grey: Array) -> tuple[Detection, DetectionParams] | None:
+def _in_crop(options: MeasureOptions, grey: Array) -> _Sighting | None:
     if grey.min() == grey.max():
         return None
-    length, bright = (
-        options.setup.expected_length_px(),
-        options.params.bright if options.params else None,
-    )
+    length = options.setup.expected_length_px()
+    bright = options.params.bright if options.params else None
     return detect_in_crop(grey, options.optics, length_px=length, bright=bright)
 
 
-def _in_field(
-    options: MeasureOptions, frame: Frame, view: View
-) -> tuple[Detection, DetectionParams] | None:
-    given, params = options.setup.expected_length_px(), options.params
-    if params is None and given:
-        params = DetectionParams(options.optics, given, options.optics.polarities[0])
-    found = view.detect(params) if params else None
-    stated = options.setup.species.head_length_um / frame.um_per_px if frame.um_per_px else None
-    states_another = bool(
-        stated and params and abs(np.log(stated / params.length_px)) > _WRONG_SCALE
-    )
-    if not given and (found is None or states_another or not _suits(found, options.optics)):
-        own = options.estimate_params([frame])
-        rival = view.detect(own) if own else None
-        # One head at another scale than the rest of the sample is more likely debris.
-        needed = 0 if found is None else sperm_count(found, options.optics) + 1
-        if states_another:  # unless the image's own pixel size says so too
-            needed = max(0, needed - 2)
-        if rival is not None and sperm_count(rival, options.optics) > needed:
-            found, params = rival, own
-    if found is None or params is None or (is_busy(found) and not is_crowd(found, options.optics)):
+def _in_field(options: MeasureOptions, frame: Frame, view: View) -> _Sighting | None:
+    """A scale that a person gave is final. Any other gives way to that of the field's own heads."""
+    if given := options.setup.expected_length_px():
+        optics = options.optics
+        params = options.params or DetectionParams(optics, given, optics.polarities[0])
+        found = view.detect(params)
+    elif sighting := _at_best_scale(options, frame, view):
+        found, params = sighting
+    else:
+        return None
+    if is_busy(found) and not is_crowd(found, options.optics):
         return None
     if not given and _scale_error(found, params.length_px) > _SCALE_TOLERANCE:
         params = replace(params, length_px=float(np.median(found.shapes.length[found.accepted])))
         found = view.detect(params)
     return found, params
+
+
+def _at_best_scale(options: MeasureOptions, frame: Frame, view: View) -> _Sighting | None:
+    """At the sample's scale, unless this field was taken through another objective."""
+    optics, usual, heads_to_beat = options.optics, None, 0
+    if params := options.params:
+        found = view.detect(params)
+        usual, heads = (found, params), sperm_count(found, optics)
+        stated = frame.um_per_px and options.setup.species.head_length_um / frame.um_per_px
+        if stated and abs(np.log(stated / params.length_px)) > _WRONG_SCALE:
+            heads_to_beat = max(0, heads - 1)  # its own pixel size decides a tie
+        elif _suits(found, optics):
+            return usual
+        else:
+            heads_to_beat = heads + 1  # one more head at another scale is more likely debris
+    if own := options.estimate_params([frame]):
+        rival = view.detect(own)
+        if sperm_count(rival, optics) > heads_to_beat:
+            return rival, own
+    return usual
 
 
 def _suits(found: Detection, optics: Optics) -> bool:

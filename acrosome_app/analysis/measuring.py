@@ -1,65 +1,39 @@
-"""From images to a sample of measured fields."""
+"""From surveyed images to a sample of measured fields, in one pass."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
-from itertools import islice
-from pathlib import Path
 
-import numpy as np
-
-from acrosome_app.analysis.fields import (
-    MeasureOptions,
-    measure_frame,
-    measure_source,
-    shows_heads,
-)
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.repeats import with_repeats_found
-from acrosome_app.analysis.videos import measure_recording
-from acrosome_app.domain.arrays import Array
+from acrosome_app.analysis.survey import Images as Images
+from acrosome_app.analysis.survey import Survey, following, recording_of, survey, with_scale
 from acrosome_app.domain.errors import UnreadableImageError
 from acrosome_app.domain.heads import Field, SkippedFile
-from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.jobs import Job, Progress, finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.samples import Sample
-from acrosome_app.imaging.quality import apparent_optics
-from acrosome_app.io.frames import Frame, FrameSource
-from acrosome_app.io.images import FileSource, list_sources, recording_in
-from acrosome_app.io.recordings import Recording, sharp_frames
-from acrosome_app.system.parallel import ordered_map
+from acrosome_app.io.frames import FrameSource
+from acrosome_app.io.images import list_sources
+from acrosome_app.io.recordings import Recording, swept
+from acrosome_app.system.parallel import cores, ordered_map
 
-Images = Sequence[Path | FrameSource]
-"""Image files, folders of them, and other sources of frames."""
-
-_PROBES = 6
-"""Frames on which the scale and optics are judged. Each holds several heads; a crop holds one."""
-_CROP_PROBES = 25
-_HEADS_TO_TELL_OPTICS = 8
+_QUEUED_FRAMES = 8
+_FRAMES_FOR_EACH_REPORT = 10
 
 
-def measure(
-    images: Images,
-    options: MeasureOptions,
-    *,
-    into: Sample | None = None,
-    any_optics: bool = False,
-    each_cell_once: bool = True,
+def measure_surveyed(
+    surveyed: Survey, *, into: Sample | None = None, each_cell_once: bool = True
 ) -> Job[Sample]:
-    """Find the heads in all the images, and add them to a sample.
-
-    With `any_optics`, images that show no heads under the given optics are tried under the
-    others, so that the result can say which model would suit them.
-    """
-    sample, sources = into or Sample(), list_sources(images)
-    known = next((field.params for field in sample.fields if field.params and field.accepted), None)
-    if known:
-        options = replace(options, optics=known.optics, params=known)
+    """Find the heads in all the images, and add them to a sample."""
+    sample = into or Sample()
     fields = {field.digest: field for field in sample.fields}
-    retried = {source.name for source in sources}
+    retried = {source.name for source in surveyed.sources}
     skipped = [file for file in sample.skipped if file.path not in retried]
     duplicates = list(sample.duplicates)
-    for item in (yield from measure_all(sources, options, any_optics=any_optics)):
+    for item in (yield from _measure_sources(surveyed)):
         if isinstance(item, SkippedFile):
             skipped.append(item)
         elif item.digest not in fields:
@@ -70,17 +44,55 @@ def measure(
     return with_repeats_found(sample) if each_cell_once else sample
 
 
+def measure(
+    images: Images,
+    options: MeasureOptions,
+    *,
+    into: Sample | None = None,
+    any_optics: bool = False,
+    each_cell_once: bool = True,
+) -> Job[Sample]:
+    """Survey and measure, under the given optics alone unless `any_optics` is set."""
+    options = following(into, options) or options
+    if any_optics and options.params is None:
+        surveyed = yield from survey(
+            images,
+            options.setup,
+            options.optics,
+            crops=options.crops,
+            thumbnails=options.thumbnails,
+        )
+    else:
+        surveyed = yield from _scale_surveyed(list_sources(images), options)
+    return (yield from measure_surveyed(surveyed, into=into, each_cell_once=each_cell_once))
+
+
 def measure_all(
-    sources: Sequence[FrameSource], options: MeasureOptions, *, any_optics: bool = False
+    sources: Sequence[FrameSource], options: MeasureOptions
 ) -> Job[list[Field | SkippedFile]]:
+    """Every frame under the given optics, copies too."""
+    return (yield from _measure_sources((yield from _scale_surveyed(sources, options))))
+
+
+def optics_of(images: Images, setup: Setup, *, crops: bool = False) -> Optics | None:
+    """How these images seem to have been taken, judged on a few; None if they show no heads."""
+    return finish(survey(images, setup, Optics.PHASE, crops=crops)).optics
+
+
+def _scale_surveyed(sources: Sequence[FrameSource], options: MeasureOptions) -> Job[Survey]:
     if options.params is None:
         yield Progress("Measuring the scale", 0, len(sources))
-        options = _with_params(options, sources, any_optics)
+        options = with_scale(options, sources)
+    return Survey(sources, options)
+
+
+def _measure_sources(surveyed: Survey) -> Job[list[Field | SkippedFile]]:
+    sources, options = surveyed.sources, surveyed.options
     found: list[Field | SkippedFile] = []
     with closing(ordered_map(partial(_measure_stills, options), sources)) as measured:
         for done, (source, items) in enumerate(zip(sources, measured, strict=True), 1):
             if not isinstance(items, list):
-                items = yield from measure_recording(options, items, source.name)
+                items = yield from _measure_recording(options, items, source.name)
             found += items
             yield Progress("Finding heads", done, len(sources))
     return found
@@ -90,60 +102,34 @@ def _measure_stills(
     options: MeasureOptions, source: FrameSource
 ) -> list[Field | SkippedFile] | Recording:
     """A recording is handed back: it takes long, so it needs progress and a way to stop."""
-    recording = _recording(source)
-    return measure_source(options, source) if recording is None else recording
+    if (recording := recording_of(source)) is not None:
+        return recording
+    found: list[Field | SkippedFile] = []
+    try:
+        for frame in options.frames_of(source):
+            found.append(measure_frame(options, frame, source.name))
+    except UnreadableImageError as error:
+        found.append(SkippedFile(source.name, error.reason))
+    return found
 
 
-def _recording(source: FrameSource) -> Recording | None:
-    return recording_in(source.path) if isinstance(source, FileSource) else None
-
-
-def optics_of(images: Images, setup: Setup, *, crops: bool = False) -> Optics | None:
-    """How these images seem to have been taken, judged on a few; None if they show no heads."""
-    sources = list_sources(images)
-    options = _with_params(
-        MeasureOptions(Optics.PHASE, setup, crops, thumbnails=False), sources, True
-    )
-    if options.params is None and not crops:
-        return None
-    features: list[Array] = []
-    for frame in _probes(options, sources, _CROP_PROBES if crops else _PROBES):
-        features += [head.features for head in measure_frame(options, frame, "").accepted]
-        if len(features) >= _HEADS_TO_TELL_OPTICS:
-            break
-    return apparent_optics(np.array(features)) if features else None
-
-
-def _with_params(
-    options: MeasureOptions, sources: Sequence[FrameSource], any_optics: bool
-) -> MeasureOptions:
-    if options.crops:
-        return replace(
-            options, params=options.estimate_crop_params(_probes(options, sources, _CROP_PROBES))
-        )
-    others = [optics for optics in Optics if any_optics and optics is not options.optics]
-    doubtful = []
-    for trial in (options, *(replace(options, optics=optics) for optics in others)):
-        if params := trial.estimate_params(_probes(trial, sources, _PROBES)):
-            found = replace(trial, params=params)
-            if not any_optics or _finds_heads(found, sources):
-                return found
-            doubtful.append(found)
-    return doubtful[0] if doubtful else options
-
-
-def _finds_heads(options: MeasureOptions, sources: Sequence[FrameSource]) -> bool:
-    """Under the wrong optics a scale may be found, and then every head be rejected."""
-    return any(shows_heads(options, frame) for frame in _probes(options, sources, _PROBES))
-
-
-def _probes(options: MeasureOptions, sources: Sequence[FrameSource], most: int) -> Iterator[Frame]:
-    def spread() -> Iterator[Frame]:
-        for source in sources[:: max(1, len(sources) // most)]:
-            with suppress(UnreadableImageError):  # reported when its turn comes
-                if (recording := _recording(source)) is None:
-                    yield from options.frames_of(source)
-                else:
-                    yield from sharp_frames(recording, max(1, most // len(sources)))
-
-    return islice(spread(), most)
+def _measure_recording(
+    options: MeasureOptions, recording: Recording, name: str
+) -> Job[list[Field | SkippedFile]]:
+    """This thread follows the stage, while others measure the frames that it keeps."""
+    fields: list[Field] = []
+    skipped = []
+    pending: deque[Future[Field]] = deque()
+    with ThreadPoolExecutor(max(1, cores() - 1)) as pool:
+        try:
+            length = len(recording)
+            for count, (page, frames) in enumerate(swept(recording)):
+                pending += (pool.submit(measure_frame, options, frame, name) for frame in frames)
+                while len(pending) > _QUEUED_FRAMES:
+                    fields.append(pending.popleft().result())
+                if count % _FRAMES_FOR_EACH_REPORT == 0:
+                    yield Progress("Finding heads", page, max(page, length))
+        except UnreadableImageError as error:
+            skipped.append(SkippedFile(name, error.reason))
+        fields += (future.result() for future in pending)
+    return [*sorted(fields, key=lambda field: field.page), *skipped]

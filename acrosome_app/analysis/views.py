@@ -14,6 +14,7 @@ from acrosome_app.imaging.detection.ellipses import RAYS
 from acrosome_app.imaging.features.descriptors import describe
 from acrosome_app.imaging.features.patches import cut_patches, cut_thumbnails
 from acrosome_app.imaging.margins import photograph_area
+from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.frames import Frame
 
 _MOST_AT_ONCE = 64  # heads described together, which bounds the memory that they take
@@ -28,7 +29,7 @@ class View:
     origin: complex
     """Where that part starts in the whole picture."""
     measured: Array
-    """The picture on whose grey levels features are measured."""
+    """The grey levels on which features are measured."""
     searched: Array
     """What heads are looked for in: `measured`, unless that would hide those of one colour."""
 
@@ -40,7 +41,8 @@ class View:
             pixels = pixels[rows, columns]
             origin = complex(columns.start, rows.start)
         dyes = any_dye(pixels) if optics is Optics.FLUORESCENCE else None
-        return cls(pixels, origin, pixels, pixels if dyes is None else dyes)
+        grey = to_grey(pixels)
+        return cls(pixels, origin, grey, grey if dyes is None else dyes)
 
     def detect(self, params: DetectionParams) -> Detection:
         found = detect(self.searched, params)

@@ -6,7 +6,6 @@ A camera's pixels differ from their neighbours even on empty slide. Those of a m
 import numpy as np
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.imaging.ranks import quantile
 from acrosome_app.imaging.resampling import to_grey
 
 _SAMPLES_PER_LINE = 64  # enough to estimate a share, and quick on a large picture
@@ -36,7 +35,7 @@ def photograph_area(picture: Array) -> tuple[slice, slice]:
 def _photographed_rows(picture: Array) -> slice:
     samples = to_grey(picture[:, :: max(1, picture.shape[1] // _SAMPLES_PER_LINE)])
     texture = np.mean(samples[:, _LAG_SAMPLES:] != samples[:, :-_LAG_SAMPLES], axis=1)
-    texture /= max(quantile(texture, _PHOTOGRAPH_QUANTILE), _LEAST_PHOTOGRAPH_TEXTURE)
+    texture /= max(np.quantile(texture, _PHOTOGRAPH_QUANTILE), _LEAST_PHOTOGRAPH_TEXTURE)
     changes = np.flatnonzero(np.diff(texture > _MOST_MARGIN_TEXTURE, prepend=False, append=False))
     runs = changes.reshape(-1, 2)
     if not len(runs):

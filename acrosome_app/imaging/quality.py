@@ -9,7 +9,7 @@ from acrosome_app.domain.features import BRIGHT, HALO, SHARPNESS
 from acrosome_app.domain.heads import Fault, Rejection
 from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.imaging.detection.detector import Detection
-from acrosome_app.imaging.ranks import median
+from acrosome_app.imaging.resampling import nearest_at
 
 # The limits are tuned: stricter ones warn about usable fields, and looser ones pass poor ones.
 SHORTEST_USEFUL_HEAD_PX = 33
@@ -48,14 +48,14 @@ def field_faults(
         faults.append(Fault.OVEREXPOSED)
     if not accepted.any():
         return faults
-    if median(found.shapes.length[accepted]) < SHORTEST_USEFUL_HEAD_PX:
+    if np.median(found.shapes.length[accepted]) < SHORTEST_USEFUL_HEAD_PX:
         faults.append(Fault.COARSE)
-    elif median(features[accepted, SHARPNESS]) < _LEAST_SHARPNESS[params.optics]:
+    elif np.median(features[accepted, SHARPNESS]) < _LEAST_SHARPNESS[params.optics]:
         faults.append(Fault.BLURRED)
     levels = found.metrics.body
     if params.optics is not Optics.FLUORESCENCE:  # the signal is a share of the background
         levels = levels * found.background
-    if pixels.dtype.kind != "f" and median(levels[accepted]) < _FEWEST_GREY_LEVELS:
+    if pixels.dtype.kind != "f" and np.median(levels[accepted]) < _FEWEST_GREY_LEVELS:
         faults.append(Fault.UNDEREXPOSED)
     return faults
 
@@ -84,9 +84,7 @@ def _is_overexposed(pixels: Array, found: Detection, params: DetectionParams) ->
     centres = heads.shapes.centre[:, None, None]
     reaches = _BRIGHT_HEAD_RADII if params.bright else _HALO_RADII
     points = centres + (heads.outlines[..., None] - centres) * reaches
-    rows = np.clip(points.imag.round().astype(int), 0, pixels.shape[0] - 1)
-    columns = np.clip(points.real.round().astype(int), 0, pixels.shape[1] - 1)
-    brightest = pixels[rows, columns].reshape(*rows.shape[:2], -1).max(2)
+    brightest = nearest_at(pixels, points).reshape(*points.shape[:2], -1).max(2)
     white = _WHITE_IN_BYTES if pixels.dtype == np.uint8 else pixels.max()
     return bool(np.mean(brightest >= white) > _MOST_CLIPPED_HALO)
 

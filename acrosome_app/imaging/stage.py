@@ -167,13 +167,9 @@ def shrunken_contrast(pixels: Array) -> Array:
     else:
         image = Image.fromarray(full.mean(2) if full.ndim == 3 else full)
     grey = np.asarray(image.convert("F").reduce(reduction(pixels.shape)))
-    grey = grey[: _quick_length(grey.shape[0]), : _quick_length(grey.shape[1])]
+    grey = grey[: fft.prev_fast_len(grey.shape[0]), : fft.prev_fast_len(grey.shape[1])]
     lamp = ndi.uniform_filter(grey, max(3, min(grey.shape) // _WINDOWS_ACROSS))
     return (grey - lamp) / np.float32(abs(grey.mean()) + 1e-12)
-
-
-def _quick_length(length: int) -> int:
-    return int(fft.prev_fast_len(length))
 
 
 @lru_cache(maxsize=2)

@@ -1,12 +1,12 @@
-"""Trained networks as plain arrays: scoring needs numpy alone, so it outlives library upgrades."""
+"""Trained networks as plain arrays: scoring needs no estimator, so it outlives library upgrades."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.logistic import expit
 
 MOST_DEVIATIONS = 4
 """Inputs are clipped at this many standard deviations, which ordinary heads rarely reach."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import brentq
+from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.logistic import expit
 from acrosome_app.learning.network import Networks, standardised
 
 _GUESSING_PENALTY, _FINAL_PENALTY = 300, 100

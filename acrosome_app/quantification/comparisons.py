@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import bdtr, chdtrc
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.quantification.interval import Z95, count_interval
@@ -32,8 +33,6 @@ class Pooled:
 
 def replicates_agree(readings: Sequence[Reading]) -> bool:
     """Cochran's Q at 5%. For two readings it is the usual test of their difference."""
-    from scipy.special import chdtrc  # slow to import
-
     shares, weights = _shares(readings), 1 / _variances(readings)
     spread = weights @ (shares - np.average(shares, weights=weights)) ** 2
     return bool(chdtrc(len(readings) - 1, spread) >= _SIGNIFICANCE)
@@ -114,8 +113,7 @@ class ReaderAgreement:
     def one_is_stricter(self) -> bool:
         """McNemar's exact test at 5%."""
         fewer = min(self.only_first_damaged, self.only_second_damaged)
-        tail = sum(math.comb(self.disagreements, k) for k in range(fewer + 1))
-        return 2 * tail / 2**self.disagreements < _SIGNIFICANCE
+        return bool(2 * bdtr(fewer, self.disagreements, 0.5) < _SIGNIFICANCE)
 
 
 def _shares(readings: Sequence[Reading]) -> Array:

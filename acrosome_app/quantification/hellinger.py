@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
-from acrosome_app.domain.logistic import expit
 from acrosome_app.quantification.base import Quantifier
 from acrosome_app.quantification.checks import as_table
 from acrosome_app.quantification.classify_and_count import require_difference

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.special import stdtrit
 
 from acrosome_app.domain.arrays import Array
 
@@ -13,7 +14,6 @@ _GRID = np.linspace(0, 1, 401)
 _LEAST_SHARE = 0.03
 """Below it the weights would rest on the reference's few strays, and promise too little noise."""
 _FEWEST_SLIDES_WITH_BOTH_CLASSES = 3
-_STUDENT_STEPS = 20_000  # of the integral, which is then right to five figures
 _MOST_WIDENING_FOR_FEW_FIELDS = 3.0
 _DEGREES_PER_SLIDE = 0.75
 """Scores saturate, so slides' errors are skewed, and each tells less of their variance than a
@@ -129,13 +129,8 @@ def _widening_for_a_new_slide(slides: int) -> float:
 
 
 def student_95(degrees: float) -> float:
-    """The size that Student's t stays within 95 times in 100. scipy's is slow to import.
-
-    With t = sqrt(degrees) tan(angle), the angle's density is cos(angle) ** (degrees - 1).
-    """
-    angles = np.linspace(0, np.pi / 2, _STUDENT_STEPS + 1)
-    shares = np.cumsum(np.cos((angles[:-1] + angles[1:]) / 2) ** (degrees - 1))
-    return float(np.sqrt(degrees) * np.tan(np.interp(0.95 * shares[-1], shares, angles[1:])))
+    """The size that Student's t stays within 95 times in 100."""
+    return float(stdtrit(degrees, 0.975))
 
 
 def variance_between_slides(errors: Array, groups: Array) -> Array:

@@ -2,22 +2,18 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
+from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.optics import DetectionParams, Optics
-from acrosome_app.imaging.filters import (
-    gaussian,
-    sorted_squares,
-)
-from acrosome_app.imaging.ranks import median, quantile
 from acrosome_app.imaging.resampling import (
-    enlarge,
+    LONGEST_SIDE_PX,
     interpolate_at,
     rescale,
     shrink,
     strips,
-    to_grey,
 )
 
 _DETAIL_LENGTH_PX = 48
@@ -61,23 +57,25 @@ def contrast(grey: Array, background: Array | float, params: DetectionParams) ->
     return difference
 
 
-def flatten(picture: Array, params: DetectionParams) -> Flattened:
-    """Estimate the empty slide in a picture, and measure against it."""
-    detail = shrink(picture, params.length_px / _DETAIL_LENGTH_PX)
-    length = params.length_px * detail.shape[1] / picture.shape[1]
+def flatten(grey: Array, params: DetectionParams) -> Flattened:
+    """Estimate the empty slide in a grey float32 image, and measure against it."""
+    factor = max(params.length_px / _DETAIL_LENGTH_PX, max(grey.shape) / LONGEST_SIDE_PX)
+    detail = shrink(grey, factor)
+    length = params.length_px * detail.shape[1] / grey.shape[1]
     unlit = None if params.optics is Optics.FLUORESCENCE else _unlit(detail, length)
     step = max(1, round(length / _CELLS_PER_HEAD))
-    first_row, first_column = (min(step // 2, side - 1) for side in detail.shape[:2])
+    first_row, first_column = (min(step // 2, side - 1) for side in detail.shape)
     grid = np.s_[first_row::step, first_column::step]
-    cells = to_grey(detail[grid])
+    cells = detail[grid]
     if unlit is not None and not unlit[grid].all():
-        cells = cells[_nearest_lit(unlit[grid])]
-    background = gaussian(_empty_slide(cells, params), _SMOOTHING_CELLS, "edge")
+        lit = ndi.distance_transform_edt(unlit[grid], return_distances=False, return_indices=True)
+        cells = cells[tuple(lit)]
+    background = ndi.gaussian_filter(_empty_slide(cells, params), _SMOOTHING_CELLS, mode="nearest")
     if params.optics is not Optics.FLUORESCENCE:
         background = np.maximum(background, 1e-6 * abs(background).max() + 1e-30)
-    signal = enlarge(background, detail.shape)
-    for strip in strips(signal):
-        signal[strip] = contrast(to_grey(detail[strip]), signal[strip], params)
+    signal = cv2.resize(background, detail.shape[::-1])
+    for rows in strips(signal):
+        signal[rows] = contrast(detail[rows], signal[rows], params)
     if unlit is not None:
         signal[unlit] = 0
     return Flattened(signal, length, background, unlit)
@@ -85,24 +83,17 @@ def flatten(picture: Array, params: DetectionParams) -> Flattened:
 
 def _empty_slide(cells: Array, params: DetectionParams) -> Array:
     """The local median, unless stained cells cover so much of the slide that it lies on them."""
-    levels = sorted_squares(cells, _WINDOW_CELLS)
-    middle = levels[..., _WINDOW_CELLS**2 // 2]
-    covered = median(abs(cells - middle).ravel()) > _COVERED_DEVIATION * middle.mean()
+    middle = ndi.median_filter(cells, _WINDOW_CELLS, mode="mirror")
+    covered = np.median(abs(cells - middle)) > _COVERED_DEVIATION * middle.mean()
     if params.optics is Optics.STAINED and covered:
-        return levels[..., _WINDOW_CELLS**2 * _LIT_PERCENTILE // 100].copy()
-    return middle.copy()
+        return ndi.percentile_filter(cells, _LIT_PERCENTILE, _WINDOW_CELLS, mode="mirror")
+    return middle
 
 
-def _nearest_lit(unlit: Array) -> tuple[Array, ...]:
-    from scipy import ndimage as ndi  # slow to import, and seldom needed
-
-    return tuple(ndi.distance_transform_edt(unlit, return_distances=False, return_indices=True))
-
-
-def background_at(picture: Array, params: DetectionParams, points: Array) -> Array:
+def background_at(grey: Array, params: DetectionParams, points: Array) -> Array:
     """The grey level of the empty slide at complex points."""
-    background = flatten(picture, params).background
-    return interpolate_at(background, rescale(points, picture.shape, background.shape))
+    background = flatten(grey, params).background
+    return interpolate_at(background, rescale(points, grey.shape, background.shape))
 
 
 def frame_pixels(image: Array) -> Array:
@@ -110,16 +101,14 @@ def frame_pixels(image: Array) -> Array:
     return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
 
 
-def _unlit(picture: Array, length_px: float) -> Array | None:
+def _unlit(grey: Array, length_px: float) -> Array | None:
     """Black regions that run along the frame for longer than any cell could."""
-    sparse = to_grey(picture[::_SAMPLING_STRIDE_PX, ::_SAMPLING_STRIDE_PX])
-    black_level = _UNLIT_SHARE * quantile(sparse.ravel(), _LIT_PERCENTILE / 100)
+    sparse = grey[::_SAMPLING_STRIDE_PX, ::_SAMPLING_STRIDE_PX]
+    black_level = _UNLIT_SHARE * np.percentile(sparse, _LIT_PERCENTILE)
     shortest_px = _SHORTEST_UNLIT_LENGTHS * length_px
-    if np.count_nonzero(to_grey(frame_pixels(picture)[None]) < black_level) < shortest_px:
+    if np.count_nonzero(frame_pixels(grey) < black_level) < shortest_px:
         return None
-    from scipy import ndimage as ndi  # slow to import, and seldom needed
-
-    regions, _ = ndi.label(to_grey(picture) < black_level)
+    regions, _ = ndi.label(grey < black_level)
     along_frame_px = np.bincount(frame_pixels(regions))
     unlit = np.isin(regions, np.flatnonzero(along_frame_px[1:] >= shortest_px) + 1)
     return ndi.maximum_filter(unlit, _UNLIT_GROWTH_WINDOW_PX) if unlit.any() else None

@@ -1,14 +1,10 @@
 """Find clumps of debris or of stuck cells, whose folds would pass for heads."""
 
 import numpy as np
+from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.imaging.detection.ellipses import Ellipses
-from acrosome_app.imaging.filters import (
-    box_mean,
-    over_squares,
-)
-from acrosome_app.imaging.ranks import median, quantile
 from acrosome_app.imaging.resampling import interpolate_at, nearest_at, rescale, shrink
 
 _HEAD_PX = 12  # the resolution at which edges are measured
@@ -33,7 +29,7 @@ def busyness(signal: Array, length_px: float) -> Array | None:
     coarse = shrink(signal, length_px / _HEAD_PX)
     edges = abs(coarse[1:, 1:] - coarse[:-1, 1:])
     edges += abs(coarse[1:, 1:] - coarse[1:, :-1])
-    return box_mean(shrink(edges, _HEAD_PX / _CELLS_PER_HEAD), _SMOOTHING_CELLS)
+    return ndi.uniform_filter(shrink(edges, _HEAD_PX / _CELLS_PER_HEAD), _SMOOTHING_CELLS)
 
 
 def on_clump(edges: Array, shape: tuple[int, ...], shapes: Ellipses, heads: Array) -> Array:
@@ -58,17 +54,15 @@ def on_clump(edges: Array, shape: tuple[int, ...], shapes: Ellipses, heads: Arra
 
 def of_one_size(lengths: Array) -> bool:
     """Whether the lengths vary as little as those of one animal's heads."""
-    low, high = quantile(lengths, 0.25), quantile(lengths, 0.75)
+    low, high = np.quantile(lengths, [0.25, 0.75])
     return bool(high < _MOST_QUARTILE_RATIO * low)
 
 
 def _busy_regions(edges: Array, heads: Array) -> Array | None:
     """A label image of the wide regions that hold no empty slide."""
-    busy = edges > _BUSY_EDGE_SHARE * median(interpolate_at(edges, heads))
-    cores = over_squares(np.minimum, np.pad(busy, 1), _NARROWEST_CLUMP_CELLS)[1:-1, 1:-1]
+    busy = edges > _BUSY_EDGE_SHARE * np.median(interpolate_at(edges, heads))
+    cores = ndi.minimum_filter(busy, _NARROWEST_CLUMP_CELLS, mode="constant")
     if not cores.any():
         return None
-    from scipy import ndimage as ndi  # slow to import, and seldom needed
-
     regions = ndi.maximum_filter(cores, _NARROWEST_CLUMP_CELLS)
     return ndi.label(ndi.binary_dilation(regions, iterations=_FRINGE_CELLS, mask=busy))[0]

@@ -7,7 +7,6 @@ import numpy as np
 from acrosome_app.domain.arrays import Array
 from acrosome_app.imaging.detection.ellipses import RAYS, Ellipses
 from acrosome_app.imaging.detection.outlines import Outlines
-from acrosome_app.imaging.ranks import median, quantile
 from acrosome_app.imaging.resampling import interpolate_at
 
 _FULL_SUPPORT_STEPS = 0.4
@@ -17,7 +16,6 @@ _FULL_SUPPORT_STEPS = 0.4
 _INTERIOR_RADII = (0.15, 0.45, 0.7)  # clear of the blurred edge
 _INTERIOR_RAY_STRIDE = len(_INTERIOR_RADII)  # so that the interior has RAYS points in all
 _RIM_RADIUS = 0.93  # on the thin ring that phase contrast leaves of a head
-_RIM_INSET = 0.07  # 1 - _RIM_RADIUS, written out because the subtraction rounds differently
 _SURROUNDINGS_RADIUS = 1.6  # well outside the edge
 _SURROUNDINGS_RAY_STRIDE = 2
 _SURROUNDINGS_QUANTILE = 0.7  # a tail or one neighbour covers too few rays to reach it
@@ -105,7 +103,7 @@ def typical(strengths: Array) -> float:
 def edge_strength(outlines: Outlines) -> tuple[Array, Array]:
     """`ContourMetrics.step` and `ContourMetrics.support`, which cost little."""
     fall = outlines.inside - outlines.outside
-    step = np.maximum(median(fall), 1e-12)
+    step = np.maximum(np.median(fall, 1), 1e-12)
     return step, np.clip(fall / (_FULL_SUPPORT_STEPS * step[:, None]), 0, 1).mean(1)
 
 
@@ -115,18 +113,18 @@ def contour_metrics(signal: Array, outlines: Outlines, shapes: Ellipses) -> Cont
     centres = shapes.centre[:, None]
     spokes = outlines.points[:, ::_INTERIOR_RAY_STRIDE] - centres
     interior = interpolate_at(signal, centres[..., None] + spokes[..., None] * _INTERIOR_RADII)
-    body = median(interior.reshape(-1, RAYS)) - median(outlines.outside)
+    body = np.median(interior.reshape(-1, RAYS), 1) - np.median(outlines.outside, 1)
     body = np.maximum(body, _HOLLOW_BODY * step)
-    rim = interpolate_at(signal, _RIM_INSET * centres + _RIM_RADIUS * outlines.points)
+    rim = interpolate_at(signal, centres + _RIM_RADIUS * (outlines.points - centres))
     outwards = _SURROUNDINGS_RADIUS * shapes.spokes()[:, ::_SURROUNDINGS_RAY_STRIDE]
     around = interpolate_at(signal, centres + outwards)
     return ContourMetrics(
         step=step,
         support=support,
-        rim=median(np.maximum(outlines.inside, rim)) / step,
+        rim=np.median(np.maximum(outlines.inside, rim), 1) / step,
         core=interior.mean((1, 2)) / step,
         body=body,
-        surroundings=quantile(around, _SURROUNDINGS_QUANTILE) / body,
+        surroundings=np.quantile(around, _SURROUNDINGS_QUANTILE, axis=1) / body,
         patchiness=interior.std((1, 2)) / body,
         irregularity=np.sqrt(((shapes.radius_of(outlines.points) - 1) ** 2).mean(1)),
         tails=np.column_stack([_tail(signal, shapes, end) / step for end in (1, -1)]),

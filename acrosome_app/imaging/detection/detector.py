@@ -26,7 +26,6 @@ from acrosome_app.imaging.detection.missed_heads import (
 from acrosome_app.imaging.detection.orientation import facing_forward
 from acrosome_app.imaging.detection.rejection import reasons_for_missed, reject
 from acrosome_app.imaging.detection.seeds import ring_seeds, solid_seeds
-from acrosome_app.imaging.ranks import median
 from acrosome_app.imaging.resampling import interpolate_at, rescale
 
 # Outlines below these tuned limits are dropped before refining. They are looser than those of
@@ -76,10 +75,10 @@ class Detection:
         return np.array([reason is None for reason in self.rejections], bool)
 
 
-def detect(picture: Array, params: DetectionParams) -> Detection:
-    """Outline and judge every head-like object in a picture, grey or in colour."""
+def detect(grey: Array, params: DetectionParams) -> Detection:
+    """Outline and judge every head-like object in a grey float32 image."""
     optics = params.optics
-    flat = flatten(picture, params)
+    flat = flatten(grey, params)
     signal = flat.signal
     seeds = solid_seeds(signal, flat.length_px)
     if optics is Optics.PHASE:
@@ -88,7 +87,7 @@ def detect(picture: Array, params: DetectionParams) -> Detection:
 
     outlines, shapes, metrics = measured.outlines, measured.shapes, measured.metrics
     forward = facing_forward(signal, outlines.points, shapes, metrics, optics)
-    points = rescale(outlines.points, signal.shape, picture.shape)
+    points = rescale(outlines.points, signal.shape, grey.shape)
     return Detection(
         points,
         Ellipses.fitted(points).facing(forward.heading),
@@ -113,11 +112,7 @@ def _clutter(flat: Flattened, heads: Ellipses) -> float:
         away = beyond_halo.reshape(sparse.shape)
         if (both_away := away[lag:, lag:] & away[:-lag, :-lag]).any():
             differences = differences[both_away]
-    return (
-        float(median(np.abs(differences, out=differences).ravel()) / np.sqrt(2))
-        if differences.size
-        else 0.0
-    )
+    return float(np.median(abs(differences)) / np.sqrt(2)) if differences.size else 0.0
 
 
 def _with_missed(

@@ -4,7 +4,6 @@ import numpy as np
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.imaging.detection.ellipses import Ellipses
-from acrosome_app.imaging.ranks import median, quantile
 from acrosome_app.imaging.resampling import interpolate_at
 
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(8) / 8)
@@ -57,7 +56,7 @@ def typical_fullness(signal: Array, heads: Ellipses) -> float:
     A phase-contrast head may be all but hollow, so its darkest parts set a floor.
     """
     rims = interpolate_at(signal, heads.centre[:, None] + _RIM_RADIUS * heads.spokes())
-    return float(max(median(_fullness(signal, heads)), quantile(rims.ravel(), _RIM_QUANTILE)))
+    return float(max(np.median(_fullness(signal, heads)), np.quantile(rims, _RIM_QUANTILE)))
 
 
 def _fullness(signal: Array, shapes: Ellipses) -> Array:
@@ -66,7 +65,7 @@ def _fullness(signal: Array, shapes: Ellipses) -> Array:
 
     def level(radius: float, share: float) -> Array:
         ring = interpolate_at(signal, shapes.centre[:, None] + radius * spokes)
-        return quantile(ring, share)
+        return np.quantile(ring, share, axis=1)
 
     return level(_INSIDE_RADIUS, _INSIDE_QUANTILE) - level(_OUTSIDE_RADIUS, _OUTSIDE_QUANTILE)
 

@@ -6,14 +6,11 @@ from itertools import pairwise
 from operator import add
 
 import numpy as np
+from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.detection.ellipses import RAYS, Ellipses
-from acrosome_app.imaging.filters import (
-    gaussian_around,
-)
-from acrosome_app.imaging.ranks import median
 from acrosome_app.imaging.resampling import interpolate_at
 
 # Where the edge is sought on each ray, in radii of the ellipse that the trace starts from.
@@ -82,8 +79,8 @@ def _trace_batch(signal: Array, frames: Ellipses, radii: Array, optics: Optics) 
     spokes = frames.spokes()
     # Arrays are (radii, n, RAYS): numpy is quickest when it combines whole planes.
     profiles = interpolate_at(signal, frames.centre[:, None] + spokes * radii[:, None, None])
-    level = median(profiles[radii <= 1].max(0))[:, None]
-    floor = median(profiles[radii >= 1].min(0))[:, None]
+    level = np.median(profiles[radii <= 1].max(0), 1, keepdims=True)
+    floor = np.median(profiles[radii >= 1].min(0), 1, keepdims=True)
     matter = (profiles - floor) / np.maximum(level - floor, 1e-12)
     if optics is Optics.STAINED:
         matter = np.tanh(_STAIN_COMPRESSION * matter)
@@ -99,7 +96,7 @@ def _trace_batch(signal: Array, frames: Ellipses, radii: Array, optics: Optics) 
     gain -= _EMPTY_COST * step * emptiness
     gain -= (_STRAY_COST * (radii - 1) ** 2).astype(np.float32)[:, None, None]
     loop = _best_loop(gain, _BEND_COST * step / _BEND_STEP_RADII)
-    path = gaussian_around(radii[loop], _SMOOTHING_RAYS)
+    path = ndi.gaussian_filter1d(radii[loop], _SMOOTHING_RAYS, mode="wrap")
     return _along(signal, frames.centre[:, None] + spokes * path, frames.length)
 
 

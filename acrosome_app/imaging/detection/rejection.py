@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import Rejection
@@ -12,9 +13,7 @@ from acrosome_app.imaging.detection.clumps import on_clump
 from acrosome_app.imaging.detection.contour_metrics import ContourMetrics, Measured, typical
 from acrosome_app.imaging.detection.ellipses import Ellipses
 from acrosome_app.imaging.detection.outlines import Outlines
-from acrosome_app.imaging.neighbours import close_pairs
-from acrosome_app.imaging.ranks import median
-from acrosome_app.imaging.resampling import nearest_at
+from acrosome_app.imaging.resampling import as_pairs, nearest_at
 
 
 @dataclass(frozen=True)
@@ -142,14 +141,14 @@ def _doubts(
     sound = _sound(shapes, metrics, length_px)
     # The field's own heads set the norm; the expected size decides when they are few.
     width_px = length_px / _USUAL_SLENDERNESS
-    length = shapes.length / median(np.append(shapes.length[sound], [length_px, length_px]))
-    width = shapes.width / median(np.append(shapes.width[sound], [width_px, width_px]))
+    length = shapes.length / np.median(np.append(shapes.length[sound], [length_px, length_px]))
+    width = shapes.width / np.median(np.append(shapes.width[sound], [width_px, width_px]))
 
     def over_norm(values: Array) -> Array:
-        return values / (median(values[sound]) if sound.any() else values)
+        return values / (np.median(values[sound]) if sound.any() else values)
 
     body, step = over_norm(metrics.body), over_norm(metrics.step)
-    tails_show = sound.any() and median(metrics.tail[sound]) > _CLEAR_TAILS
+    tails_show = sound.any() and np.median(metrics.tail[sound]) > _CLEAR_TAILS
     tail_weight = _TAILLESS_WEIGHT if tails_show else 0
     solid_on_a_tail = (
         (metrics.tail > _TILTED_LEAST_TAIL)
@@ -206,7 +205,8 @@ def _deduplicate(
     points: Array, shapes: Ellipses, headlike: Array, doubt: Array, length_px: float
 ) -> tuple[Array, Array]:
     """Which outlines to keep, least doubtful first, and which of those lie on another head."""
-    pairs = close_pairs(shapes.centre, _NEIGHBOUR_LENGTHS * length_px)
+    tree = KDTree(as_pairs(shapes.centre))
+    pairs = tree.query_pairs(_NEIGHBOUR_LENGTHS * length_px, output_type="ndarray")
     own, other = np.concatenate([pairs, pairs[:, ::-1]]).T  # each pair in both orders
     spokes = points[own, ::_FILLING_RAY_STRIDE] - shapes.centre[own, None]
     filling = shapes.centre[own, None] + np.hstack([spokes * radius for radius in _FILLING_RADII])

@@ -38,7 +38,7 @@ class _Trial:
 
 
 def estimate_params(
-    pictures: Iterable[Array], optics: Optics, *, length_px: float | None = None
+    greys: Iterable[Array], optics: Optics, *, length_px: float | None = None
 ) -> DetectionParams | None:
     """Try a ladder of head lengths on images until one convinces. None if none shows sperm.
 
@@ -47,13 +47,13 @@ def estimate_params(
     rungs = [length_px] if length_px else _LADDER_PX
     trials: defaultdict[DetectionParams, list[_Trial]] = defaultdict(list)
     best: list[_Trial] = []
-    for picture in pictures:
-        pyramid = _pyramid(picture, rungs)
+    for grey in greys:
+        pyramid = _pyramid(grey, rungs)
         for rung in rungs:
             convinced = _heads(best) >= _CONVINCING_HEADS
             if convinced and rung < _NEXT_RUNG_SHARE * best[0].params.length_px:
                 break
-            zoom = picture.shape[1] / pyramid[rung].shape[1]
+            zoom = grey.shape[1] / pyramid[rung].shape[1]
             for bright in optics.polarities:
                 params = DetectionParams(optics, rung, bright)
                 trials[params] += _try(pyramid[rung], params, zoom)
@@ -74,12 +74,12 @@ def _heads(trials: list[_Trial]) -> int:
     return sum(trial.heads for trial in trials)
 
 
-def _pyramid(picture: Array, rungs: Sequence[float]) -> dict[float, Array]:
+def _pyramid(grey: Array, rungs: Sequence[float]) -> dict[float, Array]:
     """For each rung, a copy of the image that is small enough for a trial."""
     levels = {}
-    small = picture
+    small = grey
     for rung in sorted(rungs):
-        excess = rung * small.shape[1] / picture.shape[1] / _TRIAL_LENGTH_PX
+        excess = rung * small.shape[1] / grey.shape[1] / _TRIAL_LENGTH_PX
         if excess > _MOST_TRIAL_EXCESS:
             small = shrink(small, excess)
         levels[rung] = small
@@ -89,10 +89,10 @@ def _pyramid(picture: Array, rungs: Sequence[float]) -> dict[float, Array]:
 def _try(image: Array, params: DetectionParams, zoom: float) -> list[_Trial]:
     """Look for heads in the middle of an image that is `zoom` times smaller than the original."""
     length = params.length_px / zoom
-    if length > max(image.shape[:2]):
+    if length > max(image.shape):
         return []
     reach = round(max(_TRIAL_SIDE_HEADS * length, _SMALLEST_TRIAL_SIDE_PX) / 2)
-    top, left = (max(0, side // 2 - reach) for side in image.shape[:2])
+    top, left = (max(0, side // 2 - reach) for side in image.shape)
     window = np.ascontiguousarray(image[top : top + 2 * reach, left : left + 2 * reach])
     found = detect(window, replace(params, length_px=length))
     heads = sperm_count(found, params.optics)

@@ -11,7 +11,6 @@ from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.detection.clumps import of_one_size
 from acrosome_app.imaging.detection.detector import Detection
-from acrosome_app.imaging.ranks import median
 
 # A crisp object has an unbroken, smooth outline and an even inside.
 _CRISP_SUPPORT = 0.91
@@ -136,8 +135,10 @@ def is_busy(found: Detection) -> bool:
     heads = found.metrics[found.accepted]
     if not len(heads.body):
         return False
-    hemmed_in = len(found.shapes) > _FEW_HEADS and median(heads.surroundings) > _BUSY_SURROUNDINGS
-    return bool(hemmed_in or found.clutter > _BUSY_PICTURE * median(heads.body))
+    hemmed_in = (
+        len(found.shapes) > _FEW_HEADS and np.median(heads.surroundings) > _BUSY_SURROUNDINGS
+    )
+    return bool(hemmed_in or found.clutter > _BUSY_PICTURE * np.median(heads.body))
 
 
 def is_crowd(found: Detection, optics: Optics) -> bool:

@@ -4,21 +4,15 @@ The values here define the features, so changing one needs a new `FEATURE_VERSIO
 those of a patch.
 """
 
-from functools import cache
-
+import cv2
 import numpy as np
+from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import FEATURE_COUNT
 from acrosome_app.imaging.detection.ellipses import RAYS, TURNS
 from acrosome_app.imaging.features.patches import CENTRE, HEAD_PX, PATCH_SHAPE, Patches
 from acrosome_app.imaging.features.texture import wavelet_cooccurrence
-from acrosome_app.imaging.filters import (
-    box_mean,
-    gaussian_around,
-    gaussian_matrix,
-)
-from acrosome_app.imaging.ranks import median
 from acrosome_app.imaging.resampling import interpolate_at
 
 _OFFSETS_PX = np.array([-8, -5.5, -3.5, -2, -0.7, 0.7, 2, 4, 7])
@@ -41,7 +35,7 @@ _SECTORS /= _SECTORS.sum(0)
 # Roughness is what a smoothing of this size removes.
 _CONTOUR_SMOOTHING_RAYS = 1.5
 _BAND_SMOOTHING_RAYS = 2
-_BODY_SMOOTHING_PX = 5
+_BODY_WINDOW_PX = (5, 5)
 _HARMONICS = slice(2, 6)  # the lower two only give the head's size and centre
 _SLICES = 8
 _LOG_FLOOR = 2e-3  # keeps differences between nearly smooth heads from looking large
@@ -49,7 +43,7 @@ _GRAIN_GAIN = 10  # lifts the faint grain of a clean image over that floor
 
 _STRONGEST_SIGNAL = 2  # a speck, however dark, counts no more than this
 _CURVATURE_SIGMA_PX = 2  # second derivatives would otherwise measure noise
-_CURVATURE_RADIUS_PX = 3 * _CURVATURE_SIGMA_PX
+_CURVATURE_WINDOW_PX = (13, 13)  # three sigmas to each side
 _CELL_PX = 8
 # Multiplying by these averages a patch over cells, and adds each column to its mirror image.
 _ROW_CELLS = np.repeat(np.eye(PATCH_SHAPE[0] // _CELL_PX, dtype=np.float32), _CELL_PX, 1) / _CELL_PX
@@ -89,7 +83,7 @@ def _bands(patches: Patches) -> Array:
 def _contour(radii: Array) -> Array:
     """The outline's radius, roughness and asymmetry in each sector, and its harmonics."""
     radii = radii / HEAD_PX
-    wobble = abs(radii - gaussian_around(radii, _CONTOUR_SMOOTHING_RAYS))
+    wobble = abs(radii - ndi.gaussian_filter1d(radii, _CONTOUR_SMOOTHING_RAYS, mode="wrap"))
     lopsided = abs(radii - radii[:, -np.arange(RAYS)])
     harmonics = np.fft.rfft(np.log(radii + 1e-3))[:, _HARMONICS].real / RAYS
     return np.hstack(
@@ -102,7 +96,7 @@ def _ridge(bands: Array) -> Array:
     levels = (bands @ _SECTORS).reshape(len(bands), -1)
     fall = (bands[:, _INNER_BAND] - bands[:, _OUTER_BAND]) @ _SECTORS
     crest = (bands[:, _RIDGE_BANDS].max(1) - bands[:, _DEEPEST_BAND]) @ _SECTORS
-    smooth = gaussian_around(bands, _BAND_SMOOTHING_RAYS)
+    smooth = ndi.gaussian_filter1d(bands, _BAND_SMOOTHING_RAYS, mode="wrap")
     rough = abs(bands - smooth)[:, _EDGE_BANDS].mean(1) @ _SECTORS
     return np.hstack([levels, fall, crest, _log(rough)])
 
@@ -110,7 +104,8 @@ def _ridge(bands: Array) -> Array:
 def _body(signal: Array, masks: Array) -> Array:
     """Mean, spread and curvature of the signal in slices from the apex to the neck."""
     top = (PATCH_SHAPE[0] - HEAD_PX) // 2
-    curvature = abs(signal - box_mean(signal, _BODY_SMOOTHING_PX))
+    smooth = [cv2.blur(one, _BODY_WINDOW_PX, borderType=cv2.BORDER_REFLECT) for one in signal]
+    curvature = abs(signal - smooth)
 
     def sums(values: Array) -> Array:
         return values[:, top : top + HEAD_PX].reshape(len(values), _SLICES, -1).sum(2)
@@ -127,8 +122,13 @@ def _curvature(signal: Array) -> Array:
     They are shares of the head's total, which says where the structure lies whatever the focus.
     """
     clipped = np.clip(signal, -_STRONGEST_SIGNAL, _STRONGEST_SIGNAL)
-    down, right = (_derivatives(side) for side in PATCH_SHAPE)
-    along, aslant, across = (down[2 - order] @ clipped @ right[order].T for order in range(3))
+    window, sigma = _CURVATURE_WINDOW_PX, _CURVATURE_SIGMA_PX
+    smooth = [
+        cv2.GaussianBlur(one, window, sigma, borderType=cv2.BORDER_REFLECT) for one in clipped
+    ]
+    down, right = np.gradient(smooth, axis=(1, 2))
+    along, aslant = np.gradient(down, axis=(1, 2))
+    across = np.gradient(right, axis=2)
     pooled = [
         _ROW_CELLS @ np.maximum(sign * bend, 0) @ _FOLDED_CELLS
         for bend in (along, across, aslant * _OUTWARDS)
@@ -138,14 +138,6 @@ def _curvature(signal: Array) -> Array:
     return np.sqrt(cells / (cells.mean(1, keepdims=True) + 1e-9))
 
 
-@cache
-def _derivatives(side: int) -> tuple[Array, Array, Array]:
-    """Matrices that smooth a line of a patch, and then take no, one and two derivatives."""
-    smooth = gaussian_matrix(side, _CURVATURE_SIGMA_PX, "symmetric", _CURVATURE_RADIUS_PX)
-    slope = np.gradient(smooth, axis=0)
-    return smooth, slope, np.gradient(slope, axis=0)
-
-
 def _conditions(patches: Patches, bands: Array) -> Array:
     """Measured on the head's rear and on the slide, which damage leaves alone."""
     side = bands @ _SECTORS[:, _SIDE_SECTOR]
@@ -153,7 +145,7 @@ def _conditions(patches: Patches, bands: Array) -> Array:
     sharpness = fall / np.maximum(np.ptp(side, axis=1), 1e-3)
     rear = patches.signal[:, PATCH_SHAPE[0] // 2 :]
     steps = abs(np.diff(np.diff(rear, 2, axis=1), 2, axis=2)).reshape(len(rear), -1)
-    grain = _log(_GRAIN_GAIN * median(steps))
+    grain = _log(_GRAIN_GAIN * np.median(steps, 1))
     halo = -side[:, _HALO_BANDS].min(1)
     return np.column_stack([np.log(patches.contrast), sharpness, grain, halo])
 

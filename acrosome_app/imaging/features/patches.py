@@ -1,9 +1,9 @@
 """Cut each head out, turn it upright with the acrosome on top, and bring it to one size."""
 
 import io
-from collections.abc import Callable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -12,10 +12,6 @@ from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.imaging.detection.background import contrast
 from acrosome_app.imaging.detection.detector import Detection
 from acrosome_app.imaging.detection.ellipses import RAYS, TURNS
-from acrosome_app.imaging.filters import (
-    gaussian,
-)
-from acrosome_app.imaging.resampling import to_grey
 
 # The features of stored models depend on all of these values but the thumbnails'.
 HEAD_PX = 48
@@ -24,7 +20,7 @@ PATCH_SHAPE = (72, 48)
 """Rows and columns, with room around the head for a halo or a loose cap."""
 _SMOOTHING_SIGMA_PX = 0.8
 """Smoothing hides where the camera's pixel grid fell, so scores do not follow rotation."""
-_SMOOTHING_RADIUS_PX = 2
+_SMOOTHING_WINDOW_PX = (5, 5)
 _LEAST_STRENGTH_SIGMAS = 0.02  # of the patch's own spread, for a rear that does not stand out
 
 _WINDOW_MARGIN_PX = 4  # room for the bicubic kernel
@@ -58,19 +54,23 @@ class Patches:
     """(n,): what `signal` was divided by."""
 
 
-def cut_patches(picture: Array, found: Detection, params: DetectionParams) -> Patches:
-    """A patch for each object in `found`, rejected or not, from a grey or colour picture."""
+def cut_patches(grey: Array, found: Detection, params: DetectionParams) -> Patches:
+    """A patch for each object in `found`, rejected or not."""
     shapes = found.shapes
     patches = np.empty((len(shapes), *PATCH_SHAPE), np.float32)
     radii = np.empty((len(shapes), RAYS), np.float32)
     for k, (centre, heading, length) in enumerate(
         zip(shapes.centre, shapes.heading, shapes.length, strict=True)
     ):
-        upright = _upright(picture, centre, heading * length / HEAD_PX, PATCH_SHAPE, to_grey)
-        patches[k] = contrast(np.asarray(upright), float(found.background[k]), params)
+        upright = _upright(grey, centre, heading * length / HEAD_PX, PATCH_SHAPE)
+        patches[k] = cv2.GaussianBlur(
+            contrast(np.asarray(upright), float(found.background[k]), params),
+            _SMOOTHING_WINDOW_PX,
+            _SMOOTHING_SIGMA_PX,
+            borderType=cv2.BORDER_REFLECT,
+        )
         local = (found.outlines[k] - centre) / heading * HEAD_PX / length
         radii[k] = np.interp(TURNS, np.angle(local), abs(local), period=2 * np.pi)
-    patches = gaussian(patches, _SMOOTHING_SIGMA_PX, "symmetric", _SMOOTHING_RADIUS_PX)
     masks = radii[:, _RAY] >= _DISTANCE
     strength = _strength(patches, masks)
     signal = patches / strength[:, None, None].astype(np.float32)
@@ -87,7 +87,7 @@ def cut_thumbnails(display: Array, found: Detection) -> list[bytes]:
         file = io.BytesIO()
         head_px = float(np.clip(abs(axis), _SHORTEST_THUMBNAIL_HEAD_PX, _LONGEST_THUMBNAIL_HEAD_PX))
         side = round(THUMBNAIL_SIDE_LENGTHS * head_px)
-        picture = _upright(display, centre, axis / head_px, (side, side), np.asarray)
+        picture = _upright(display, centre, axis / head_px, (side, side))
         picture.save(file, "JPEG", quality=_THUMBNAIL_JPEG_QUALITY)
         pictures.append(file.getvalue())
     return pictures
@@ -106,13 +106,7 @@ def _strength(patches: Array, masks: Array) -> Array:
     return np.where(area > 0, np.maximum(head_level - slide_level, least), 1).astype(float)
 
 
-def _upright(
-    image: Array,
-    centre: complex,
-    up: complex,
-    shape: tuple[int, int],
-    convert: Callable[[Array], Array],
-) -> Image.Image:
+def _upright(image: Array, centre: complex, up: complex, shape: tuple[int, int]) -> Image.Image:
     """Resample around `centre`; `up` is the step in the image for one pixel up in the result."""
     reach = int(abs(up) * np.hypot(*shape) / 2) + _WINDOW_MARGIN_PX
     top, left = int(centre.imag) - reach, int(centre.real) - reach
@@ -125,7 +119,7 @@ def _upright(
             (left + span).clip(0, image.shape[1] - 1),
         )
         square = image[rows[:, None], columns]
-    window = Image.fromarray(np.ascontiguousarray(convert(square)))
+    window = Image.fromarray(np.ascontiguousarray(square))
     side = min(2 * reach, round(2 * reach * _OVERSAMPLING / abs(up)))
     zoom = side / (2 * reach)
     window = window.resize((side, side), Image.Resampling.BICUBIC, reducing_gap=_REDUCING_GAP)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import CURVATURE
 from acrosome_app.domain.heads import Field, Rejection
-from acrosome_app.imaging.neighbours import nearest
+from acrosome_app.imaging.resampling import as_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,19 +55,19 @@ class Constellation:
         """Heads for each pixel."""
         return len(self) / (self.size.real * self.size.imag)
 
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(as_pairs(self.centres))
+
     def nearest_heads(self, points: Array) -> Array:
-        return nearest(as_pairs(points), as_pairs(self.centres), 1)[:, 0]
+        return self._tree.query(as_pairs(points))[1]
 
     def lacks(self, points: Array) -> int:
         """How many of the points lie well inside the frame, with no object near them."""
         room = self.size / 2 - self.length * (1 + 1j)
         inside = points[(abs(points.real) < room.real) & (abs(points.imag) < room.imag)]
-        closest = self.objects[nearest(as_pairs(inside), as_pairs(self.objects), 1)[:, 0]]
-        return int((abs(closest - inside) > self.length).sum())
-
-
-def as_pairs(points: Array) -> Array:
-    return np.column_stack([points.real, points.imag])
+        distances, _ = KDTree(as_pairs(self.objects)).query(as_pairs(inside))
+        return int((distances > self.length).sum())
 
 
 def angle_between(first: Array, second: Array) -> Array:

@@ -1,12 +1,13 @@
 """Pairs of heads that may be one cell, found without comparing every head with every other."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import SAME_HEAD_LENGTHS
 from acrosome_app.imaging.matching.constellation import Constellation, angle_between
 from acrosome_app.imaging.matching.overlap import MOST_TURN
-from acrosome_app.imaging.neighbours import close_pairs, nearest
+from acrosome_app.imaging.resampling import as_pairs
 
 _MOST_VOTERS = 24
 """Heads of a crowded field that vote on the stage's shift. More would only cost time."""
@@ -42,7 +43,8 @@ def by_stage_shift(
     if not len(rows := voters * step):
         return None
     shifts, reach = second.centres[others] - first.centres[rows], SAME_HEAD_LENGTHS * second.length
-    votes = np.bincount(close_pairs(shifts, reach).ravel(), minlength=len(shifts))
+    agreeing = KDTree(as_pairs(shifts)).query_pairs(reach, output_type="ndarray")
+    votes = np.bincount(agreeing.ravel(), minlength=len(shifts))
     distances = np.linalg.norm(first.textures[rows] - second.textures[others], axis=1) / usual
     best = np.argmax(votes - distances)
     if votes[best] or distances[best] < _SIMILAR or abs(shifts[best]) < reach:
@@ -69,7 +71,9 @@ def by_place(places: Array, axes: Array) -> list[tuple[int, int]]:
 
 
 def _near(points: Array, reach: float) -> tuple[Array, Array]:
-    found = nearest(points, points, _NEIGHBOURS + 1, reach=reach, slack=_INDEX_SLACK)
+    _, found = KDTree(points).query(
+        points, _NEIGHBOURS + 1, _INDEX_SLACK, distance_upper_bound=reach
+    )
     rows, columns = np.nonzero((found < len(points)) & (found != np.arange(len(points))[:, None]))
     pairs = np.unique(np.sort(np.column_stack([rows, found[rows, columns]])), axis=0)
     return pairs[:, 0], pairs[:, 1]

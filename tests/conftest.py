@@ -3,6 +3,7 @@ import os
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import shutil
 import sys
 import threading
 
@@ -16,8 +17,9 @@ from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
 from acrosome_app.lab.records.service import RecordService
 from acrosome_app.learning.training import train
+from acrosome_app.storage.library import Library
 from tests.mixtures import FRACTIONS
-from tests.shortcuts import measure_once, once, skip_the_choice_of_network
+from tests.shortcuts import measure_once, once, read_models_once, skip_the_choice_of_network
 from tests.support import SCOPE, SHARED, write_sample
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -61,12 +63,13 @@ def shared_measurements(tmp_path_factory, worker_id):
     own = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
         measure_once(patch, own if worker_id == "master" else own.parent)
+        read_models_once(patch)
         yield
 
 
 @pytest.fixture(autouse=True)
 def quick_training(request, monkeypatch):
-    if request.path.parent.name in ("gui", "cli", "formats"):
+    if request.path.parent.name != "learning":
         skip_the_choice_of_network(monkeypatch)
 
 
@@ -85,14 +88,20 @@ def model(labelled):
     return once(trained)
 
 
+@pytest.fixture(scope="session")
+def home_with_a_model(tmp_path_factory, model):
+    library = Library(folder := tmp_path_factory.mktemp("approved"))
+    name = library.add(model)
+    library.approve(name, "Head of laboratory")
+    library.activate(name)
+    return folder
+
+
 @pytest.fixture
-def service(home, model):
+def service(home, home_with_a_model):
     """With an approved model in use."""
-    service = RecordService(home)
-    name = service.library.add(model)
-    service.library.approve(name, "Head of laboratory")
-    service.library.activate(name)
-    return service
+    shutil.copytree(home_with_a_model, home, dirs_exist_ok=True)
+    return RecordService(home)
 
 
 @pytest.fixture(scope="session")

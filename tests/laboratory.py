@@ -31,10 +31,10 @@ class Outcome:
     own_error: float
 
 
-def first_samples(folder, seed, new_samples):
+def first_samples(folder, seed, new_samples, fractions=FRACTIONS, heads=HEADS, new_heads=200):
     service, verdicts, starter_errors = RecordService(folder / "home"), [], []
-    for number, fraction in enumerate(FRACTIONS, 1):
-        slide = (HEADS, fraction, 100 * seed + number, ODD_SCOPE)
+    for number, fraction in enumerate(fractions, 1):
+        slide = (heads, fraction, 100 * seed + number, ODD_SCOPE)
         record = analysed(service, write_sample(folder / f"sample {number}", *slide))
         starter_errors.append(abs(record.analysis.result.damaged_fraction - fraction))
         verdicts.append(_counted(service, record, truth_of(record, *slide)).analysis.result.verdict)
@@ -46,7 +46,8 @@ def first_samples(folder, seed, new_samples):
     service.library.activate(name)
     errors = []
     for k, fraction in enumerate(np.linspace(0.05, 0.4, new_samples)):
-        images = write_sample(folder / f"new {k}", 200, fraction, 100 * seed + 50 + k, ODD_SCOPE)
+        slide = (new_heads, fraction, 100 * seed + 50 + k, ODD_SCOPE)
+        images = write_sample(folder / f"new {k}", *slide)
         errors.append(abs(analysed(service, images).analysis.result.damaged_fraction - fraction))
     decided = sum(verdict in (Verdict.PASS, Verdict.FAIL) for verdict in verdicts)
     return Outcome(len(verdicts), decided, np.mean(starter_errors), np.mean(errors))

@@ -1,6 +1,7 @@
 """Models trained on the real labelled heads, and scored on fields that they never saw."""
 
 import csv
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from acrosome_app.analysis.scoring import score_all
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
+from acrosome_app.domain.models import Validation
 from acrosome_app.domain.optics import Optics
 from acrosome_app.lab.training.training_sets import from_folders
 from acrosome_app.learning.model import Model
@@ -79,3 +81,21 @@ def boar(features: FeatureSet) -> list[str]:
         cropped += scored(model, [labelled for labelled in heads if labelled.group == group])
         whole[image.partition("/")[0]] += scored_in_field(model, image)
     return [auc(cropped), *map(auc, whole.values())]
+
+
+def validation_with_copies(root: Path, originals: int) -> Validation:
+    """Human heads get random labels, and each is there twice: resized, turned or mirrored."""
+    rng = np.random.default_rng(0)
+    changes = (
+        lambda image: image,
+        lambda image: image.resize((100, 100)),
+        lambda image: image.transpose(Image.Transpose.ROTATE_90),
+        lambda image: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
+    )
+    paths = sorted(SHARED.glob("data/human-unstained-heads/train/*/*"))
+    for k, path in enumerate(paths[:originals]):
+        (folder := root / rng.choice(["intact", "damaged"])).mkdir(exist_ok=True)
+        shutil.copy(path, folder)
+        changes[k % 4](Image.open(path)).save(folder / f"other {k}.jpg", quality=80)
+    heads = finish(from_folders(root, MeasureOptions(Optics.PHASE), {})).heads
+    return finish(train(heads, TrainingPlan("copies", Optics.PHASE, ""))).card.validation

@@ -1,28 +1,32 @@
 """What keeps the suite quick. Many tests simulate and measure the very same pictures."""
 
 import hashlib
-import math
 import os
 import pickle
 import threading
 from dataclasses import replace
+from functools import cache, partial
 
 from acrosome_app.analysis.fields import measure_frame
+from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.detection.detector import detect
 from acrosome_app.learning.fit_checks import FitChecks
 from acrosome_app.learning.fitting import Hyperparameters
+from acrosome_app.quantification.goodness_of_fit import GoodnessOfFitTest
 from acrosome_app.simulation.samples import simulate_sample
+from acrosome_app.storage.model_file import load_model
 
 
-def once(make, *arguments):
+def once(make, *arguments, **options):
     """For pure functions. What any worker has made is kept on disk until the run ends."""
     if once.folder is None:
-        return make(*arguments)
-    path = once.folder / hashlib.blake2b(pickle.dumps((make.__qualname__, arguments))).hexdigest()
+        return make(*arguments, **options)
+    key = pickle.dumps((make.__qualname__, arguments, options))
+    path = once.folder / hashlib.blake2b(key).hexdigest()
     if path.exists():
         return pickle.loads(path.read_bytes())
     draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-    draft.write_bytes(pickle.dumps(made := make(*arguments)))
+    draft.write_bytes(pickle.dumps(made := make(*arguments, **options)))
     draft.replace(path)
     return made
 
@@ -51,16 +55,32 @@ def measure_once(patch, folder):
         "analysis.measuring.measure_frame": measured,
         "analysis.simulated.measure_frame": measured,
         "analysis.simulated.simulate_sample": simulated_once,
-        "analysis.trust.FitChecks": lambda reference: once(FitChecks, reference),
+        "analysis.fields.detect_in_crop": partial(once, detect_in_crop),
         "selftest.simulate_sample": simulated_once,
         "imaging.detection.scale.detect": lambda *arguments: once(detect, *arguments),
     }.items():
         patch.setattr(f"acrosome_app.{name}", stand_in)
-    # A spawned process would not have the stand-ins. `tests/system` spawns them on purpose.
-    patch.setattr("acrosome_app.system.parallel._WORTH_SPAWNING", math.inf)
+    # Each core has a test to run already. `tests/system` starts pools on purpose.
+    patch.setattr("acrosome_app.system.parallel.cores", lambda: 1)
+
+
+def read_models_once(patch):
+    """Every test has its own folder, with the same models. Each is read and fitted once."""
+    models = {}
+
+    def loaded(path):
+        digest = hashlib.sha256(path.read_bytes()).digest()
+        if digest not in models:
+            models[digest] = load_model(path)
+        return models[digest]
+
+    patch.setattr("acrosome_app.storage.library.load_model", loaded)
+    patch.setattr("acrosome_app.analysis.trust.FitChecks", cache(partial(once, FitChecks)))
+    seeded = GoodnessOfFitTest._most_by_chance
+    patch.setattr(GoodnessOfFitTest, "_most_by_chance", cache(seeded))
 
 
 def skip_the_choice_of_network(patch):
-    """It is most of a training's time. The tests of `learning` and `lab` make it."""
+    """It is most of a training's time. The tests of `learning` make it."""
     usual = Hyperparameters(12, 80, 10)
     patch.setattr("acrosome_app.learning.training.choose_hyperparameters", lambda *_: usual)

@@ -28,13 +28,21 @@ def process(*arguments):
     return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
 
 
-def test_the_demo_prints_its_result_with_no_display():
-    output = process("demo").stdout
+def test_the_demo_prints_its_result_with_no_display(acrosome):
+    status, output, _ = acrosome("demo")
+    assert status == 0
     truth, figure, _, low, high = map(float, re.findall(r"([\d.]+)%", output)[:5])
     assert low < truth < high
     assert figure == pytest.approx(truth, abs=8)
     assert STARTER in output
     assert "% provisional" in output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_the_entry_point_notices_that_there_is_no_display():
+    with pytest.raises(subprocess.CalledProcessError) as end:
+        process()
+    assert "There is no display" in end.value.stderr
 
 
 def test_analyse_writes_json_and_reports_with_no_display(day, tmp_path):
@@ -177,7 +185,9 @@ def test_a_starter_gives_verdicts_once_it_is_validated_and_approved(
     before = json.loads(acrosome("analyse", day / "poor", "--record", "--json")[1])
     assert acrosome(*approve)[0] == 1
     card = json.loads(
-        acrosome("models", "validate", "boar-stained", write_crops(tmp_path, labelled), "--json")[1]
+        acrosome(
+            "models", "validate", "boar-stained", write_crops(tmp_path, labelled[::2]), "--json"
+        )[1]
     )
     assert (card["can_be_approved"], card["tested_on_new_slides"]) == (True, True)
     assert json.loads(acrosome("analyse", day / "poor", "--json")[1])["provisional"]

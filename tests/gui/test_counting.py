@@ -112,7 +112,7 @@ def test_a_missed_head_is_added_with_a_click(user, service, small):
 
 def test_a_label_is_corrected_where_it_is_shown(user, labelled, tmp_path):
     heads = [
-        replace(head, damaged=head.damaged != (k == 5)) for k, head in enumerate(labelled[:90])
+        replace(head, damaged=head.damaged != (k == 5)) for k, head in enumerate(labelled[:180:2])
     ]
     window = user.start()
 

@@ -70,7 +70,7 @@ def test_from_unlabelled_fields_through_labelling_to_a_model(user, tmp_path):
 def test_shuffled_labels_cannot_be_approved(user, labelled, tmp_path):
     labels = np.random.default_rng(1).integers(2, size=60).astype(bool).tolist()
     write_crops(
-        tmp_path, [replace(head, damaged=y) for head, y in zip(labelled, labels, strict=False)]
+        tmp_path, [replace(head, damaged=y) for head, y in zip(labelled[::2], labels, strict=False)]
     )
     begin(user)
     user.click("Open labelled folders…", tmp_path)
@@ -98,7 +98,7 @@ def test_a_starter_is_validated_on_labelled_folders_and_approved(user, labelled,
     user.settle()
     assert not user.button("Approve…").isEnabled()
     user.click("Validate on our labels…")
-    user.click("Open labelled folders…", write_crops(tmp_path, labelled[::3]))
+    user.click("Open labelled folders…", write_crops(tmp_path, labelled[::2]))
     user.click("Validate")
     assert "At your limit of 20% it could" in user.dialog.report.toPlainText()
     user.click("Approve…")

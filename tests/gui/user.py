@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
+from shiboken6 import isValid
 
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.controller import Page
@@ -57,19 +58,24 @@ class User:
         shown = [dialog for dialog in self.main_window.findChildren(QDialog) if dialog.isVisible()]
         return shown[-1] if shown else None
 
-    def wait(self, condition, pause_s=0.005):
+    def wait(self, condition):
         """Qt's own waiting would hold Python's lock, and starve the workers."""
         deadline = time.monotonic() + 120
         while QApplication.processEvents() or not condition():
             assert time.monotonic() < deadline, "the window never got there"
-            time.sleep(pause_s)
+            time.sleep(0.005)
 
     def settle(self):
+        """Searching the window takes time from the workers, so busy queues are only watched."""
+        busy = []
+
         def idle():
-            return not any(tasks.busy for tasks in self.main_window.findChildren(TaskQueue))
+            if not any(isValid(tasks) and tasks.busy for tasks in busy):
+                busy[:] = (one for one in self.main_window.findChildren(TaskQueue) if one.busy)
+            return not busy
 
         for _round in range(3):
-            self.wait(idle, pause_s=0.02)  # searching the window takes time from the workers
+            self.wait(idle)
 
     def choose(self, action, *paths):
         assert action.isEnabled(), action.text()

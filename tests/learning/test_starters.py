@@ -19,6 +19,7 @@ from acrosome_app.io.frames import Frame
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
+from tests.shortcuts import skip_the_choice_of_network
 from tests.support import PHASE_SCOPE, SCOPE, codes, shared_tool
 
 
@@ -65,7 +66,8 @@ def test_blurred_heads_are_left_out_with_a_count_and_do_not_move_the_figure(star
     assert reviewed.heads_counted == result.heads_counted + 1
 
 
-def test_a_model_trained_on_soft_images_still_scores_them(home):
+def test_a_model_trained_on_soft_images_still_scores_them(home, monkeypatch):
+    skip_the_choice_of_network(monkeypatch)
     gate, soft = Library(home).load("boar-stained").model.gate, replace(SCOPE, blur_um=0.6)
     heads = [head for seed in (1, 2, 3) for head in labelled_slide(soft, 36, seed)]
     model = finish(train(heads, TrainingPlan("soft", Optics.STAINED, ""), gate))

@@ -21,6 +21,7 @@ from acrosome_app.report.pages.validation import validation_page
 from acrosome_app.text.validation import conclusion
 from tests import real_heads
 from tests.scored_samples import approved_model, heads_of
+from tests.shortcuts import skip_the_choice_of_network
 from tests.support import SCOPE
 
 PLAN = TrainingPlan("test", Optics.STAINED, "test slides")
@@ -65,7 +66,8 @@ def test_the_validated_error_is_that_of_new_slides_which_differ():
     assert np.mean(foretold) == pytest.approx(np.mean(made), rel=0.3)
 
 
-def test_labels_of_one_slide_leave_the_error_on_a_new_one_unknown(labelled, model):
+def test_labels_of_one_slide_leave_the_error_on_a_new_one_unknown(labelled, model, monkeypatch):
+    skip_the_choice_of_network(monkeypatch)
     single = finish(train(labelled[:70], PLAN))
     assert "unknown" in conclusion(single.card, Criteria(), single.margin(Criteria()))
     assert "could pass samples that read below" in conclusion(model.card, Criteria(), 0.07)
@@ -126,7 +128,9 @@ def test_bland_altman_on_a_worked_example():
 
 
 @pytest.mark.usefixtures("data")
-def test_real_boar_crops_give_a_model_that_works_on_unseen_whole_fields():
+def test_real_boar_crops_give_a_model_that_works_on_unseen_whole_fields(monkeypatch):
+    """With the usual network. In `benchmarks/test_long_runs.py` each model chooses its own."""
+    skip_the_choice_of_network(monkeypatch)
     crops, *whole = (float(text.split()[0]) for text in real_heads.boar(FeatureSet.EXTENDED))
     assert crops >= 0.97
     assert min(whole) >= 0.95

@@ -4,6 +4,7 @@ from unittest.mock import Mock
 import numpy as np
 
 from acrosome_app.system import parallel
+from tests.shortcuts import once
 from tests.support import sample_of
 
 
@@ -27,3 +28,15 @@ def test_spawned_processes_measure_as_one_thread_does(small, monkeypatch):
     )
     assert len(expected) > 40
     assert np.array_equal(found, expected)
+
+
+def test_threads_measure_as_one_thread_does(small, monkeypatch):
+    alone = sample_of(small)
+    monkeypatch.setattr(once, "folder", None)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    found, expected = (
+        [(field.path, head.features.tobytes()) for field in sample.fields for head in field.heads]
+        for sample in (sample_of(small), alone)
+    )
+    assert len(expected) > 40
+    assert found == expected

@@ -7,8 +7,7 @@ import pytest
 from acrosome_app.analysis.simulated import heads_with_truth
 from acrosome_app.domain.optics import Optics
 from acrosome_app.simulation.cells import Acrosome
-from acrosome_app.simulation.samples import simulate_sample
-from tests.support import PHASE_SCOPE, SCOPE, pdf_pages, write_sample
+from tests.support import PHASE_SCOPE, SCOPE, pdf_pages, simulated_fields, write_sample
 
 FOLDERS = {Acrosome.INTACT: "nar", Acrosome.GONE: "Missing apical ridge", Acrosome.LOOSE: "LAC"}
 
@@ -16,8 +15,8 @@ FOLDERS = {Acrosome.INTACT: "nar", Acrosome.GONE: "Missing apical ridge", Acroso
 def test_from_graded_folders_to_a_graded_report(acrosome, day, tmp_path):
     """Ragged heads are labelled plainly damaged, but for three with a grade of their own."""
     rare = iter(["swollen"] * 3)
-    for seed in range(3):
-        for k, (head, cell) in enumerate(heads_with_truth(SCOPE, 72, seed)):
+    for seed in range(100, 103):  # slides of `labelled`, which are measured already
+        for k, (head, cell) in enumerate(heads_with_truth(SCOPE, 80, seed)):
             name = FOLDERS.get(cell.acrosome) or next(rare, "damaged")
             (folder := tmp_path / "labels" / name / str(seed)).mkdir(parents=True, exist_ok=True)
             (folder / f"{k}.jpg").write_bytes(head.thumbnail)
@@ -33,7 +32,7 @@ def test_from_graded_folders_to_a_graded_report(acrosome, day, tmp_path):
     assert shares["NAR"] == pytest.approx(result["intact_percent"], abs=0.11)
     assert shares["LAC"] + shares["MAR"] == pytest.approx(result["damaged_percent"], abs=0.11)
     assert "Too rare to learn: swollen" in pdf_pages(pdf)[0]
-    fields = list(simulate_sample(SCOPE, heads=220, damaged_fraction=0.5, seed=2))
+    fields = simulated_fields(220, 0.5, 2, SCOPE)
     right = []
     for row in csv.DictReader(heads.read_text().splitlines()):
         field = fields[int(row["image"].removesuffix(".png").rpartition("-")[2])]

@@ -2,21 +2,18 @@ import shutil
 import sys
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from PIL import Image
 
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.errors import AcrosomeError, UnknownClassError
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.samples import Mark
 from acrosome_app.io.labelled_folders import export_labelled
 from acrosome_app.lab.training.labelling import start_labelling
 from acrosome_app.lab.training.training_sets import from_folders, from_labels
-from acrosome_app.learning.training import train
 from acrosome_app.text.reasons import skip_reason
+from tests.real_heads import validation_with_copies
 from tests.support import write_crops, write_sample
 
 OPTIONS = MeasureOptions(Optics.STAINED)
@@ -119,19 +116,9 @@ def test_heads_picked_for_being_uncertain_are_not_a_random_draw(service, day):
     assert all(label.random for label in labelling.labels.values())
 
 
-def test_copies_of_randomly_labelled_real_heads_do_not_make_a_model(data, tmp_path):
-    rng = np.random.default_rng(0)
-    changes = (
-        lambda image: image,
-        lambda image: image.resize((100, 100)),
-        lambda image: image.transpose(Image.Transpose.ROTATE_90),
-        lambda image: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
-    )
-    for k, path in enumerate(sorted(data.glob("human-unstained-heads/train/*/*"))[:150]):
-        (folder := tmp_path / rng.choice(["intact", "damaged"])).mkdir(exist_ok=True)
-        shutil.copy(path, folder)
-        changes[k % 4](Image.open(path)).save(folder / f"other {k}.jpg", quality=80)
-    heads = finish(from_folders(tmp_path, MeasureOptions(Optics.PHASE), {})).heads
-    checked = finish(train(heads, TrainingPlan("copies", Optics.PHASE, ""))).card.validation
-    assert 148 <= checked.copies <= 160
+@pytest.mark.usefixtures("data")
+def test_copies_of_randomly_labelled_real_heads_do_not_make_a_model(tmp_path):
+    """`benchmarks/test_long_runs.py` has 150 of them."""
+    checked = validation_with_copies(tmp_path, 60)
+    assert 58 <= checked.copies <= 64
     assert not checked.better_than_chance

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from acrosome_app import paths
-from acrosome_app.analysis.analyser import Analyser
-from acrosome_app.analysis.measuring import optics_of
+from acrosome_app.analysis.analyser import Analyser, measure_for
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Progress, finish
@@ -19,9 +17,10 @@ from acrosome_app.domain.optics import Setup, Species
 from acrosome_app.domain.records import Details, Record, Search, State, split_report_number
 from acrosome_app.domain.results import Verdict
 from acrosome_app.io.frames import ArraySource, FrameSource
-from acrosome_app.lab.records.outdated import find_current, refresh_outdated
-from acrosome_app.lab.records.service import RecordService
-from acrosome_app.lab.staff.approvals import restore_backup
+from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.records.worklist import find_current, refresh_outdated, step_for
+from acrosome_app.lab.staff.restoring import restore_backup
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.json_output import listing_json
 from acrosome_app.report.sample_result import NoResultError, SampleResult
 from acrosome_app.storage import backup
@@ -88,26 +87,25 @@ def analyse(
     """
     sources = _sources(images, absolute=record)
     settings, library = load_settings(paths.home()), Library(paths.home())
-    setup = Setup.given(Species(species or Species.BOAR), head_length_px, um_per_px)
-    if picks_starter := model is None and library.choice() == AUTOMATIC:
-        stored = library.starter_for(optics_of(sources, setup, crops=crops))
-    else:
-        stored = library.load(None if model is None else os.fspath(model))
+    picks_starter = model is None and library.choice() == AUTOMATIC
+    stored = library.load(None if model is None else os.fspath(model))
     if record:
         stored = library.adopted(stored)
-    if species is None:
-        setup = replace(setup, species=stored.model.card.species)
-    analyser = Analyser(stored)
-    job = analyser.measure(sources, setup, crops=crops, thumbnails=thumbnails or record)
-    analysis = analyser.analyse(finish(job, on_progress), settings.criteria, setup.species)
+    setup = Setup.given(Species(species or stored.model.card.species), head_length_px, um_per_px)
+    wanted = library if picks_starter else stored
+    job = measure_for(sources, setup, wanted, crops=crops, thumbnails=thumbnails or record)
+    sample, stored = finish(job, on_progress)
+    analysis = Analyser(stored).analyse(sample, settings.criteria, setup.species)
     first = sources[0].resolve() if isinstance(sources[0], Path) else sources[0]
     details = Details(sample_id or first.name, species=setup.species, operator=settings.operator)
     measured = Record(
         details, setup, stored.stamp, analysis, picks_starter=picks_starter, crops=crops
     )
     if record and analysis.result:
-        measured = RecordService(paths.home()).records.save(measured)
-    return SampleResult(measured, settings.laboratory)
+        lab = Lab(paths.home())
+        measured = lab.samples.keep(measured)
+        return SampleResult(measured, settings.laboratory, step_for(lab, measured))
+    return SampleResult(measured, settings.laboratory, listing_of(measured).next_step)
 
 
 def list_records(
@@ -128,17 +126,19 @@ def list_records(
         animal=animal,
         control=control,
     )
-    service = RecordService(paths.home())
-    finish(refresh_outdated(service))
-    return [listing_json(listing) for listing in find_current(service, wanted)]
+    lab = Lab(paths.home())
+    finish(refresh_outdated(lab))
+    return [listing_json(listing) for listing in find_current(lab, wanted)]
 
 
 def open_record(number: str) -> SampleResult:
     """The latest revision, or the amendment that a report number such as `…-A1` names."""
-    service = RecordService(paths.home())
+    lab = Lab(paths.home())
     number, revision = split_report_number(number)
-    found = service.refresh(number) if revision is None else service.records.load(number, revision)
-    return SampleResult(found, service.settings.laboratory)
+    found = lab.editor.refresh(number)
+    if revision not in (None, found.revision):
+        found = lab.records.load(number, revision)
+    return SampleResult(found, lab.settings.laboratory, step_for(lab, found))
 
 
 def back_up(file: FilePath) -> None:

@@ -22,7 +22,7 @@ from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory
 from acrosome_app.io.images import read_frames
 from acrosome_app.io.tables import read_tables
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.report.export import reports as export
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import simulate_sample
@@ -116,13 +116,13 @@ class _Checks:
                 raise AcrosomeError("{reason}", reason=reasons.no_result(record.analysis.no_result))
             figure = _(
                 "{model} reads {figure} of {count} heads",
-                model=result.model.name,
-                figure=percent(result.damaged_fraction),
-                count=result.heads_counted,
+                model=record.model.name,
+                figure=percent(result.reading.fraction),
+                count=result.heads.counted,
             )
-            right = abs(result.damaged_fraction - _TRUTH) <= _TOLERANCE
+            right = abs(result.reading.fraction - _TRUTH) <= _TOLERANCE
             _require(
-                right and result.heads_counted >= 0.9 * _HEADS,
+                right and result.heads.counted >= 0.9 * _HEADS,
                 _("{figure}, not {truth}", figure=figure, truth=truth),
             )
             found.append(figure)
@@ -141,7 +141,7 @@ class _Checks:
             head for seed in (1, 2, 3) for head in labelled_slide(_scope(Optics.STAINED), 40, seed)
         ]
         plan = TrainingPlan("check", Optics.STAINED, "simulated slides", simulated=True)
-        library = self._service().library
+        library = self._lab().library
         card = library.load(library.add(finish(train(heads, plan)))).model.card
         auc = card.validation.performance.auc
         _require(auc > 0.9, _("the model's AUC is only {auc}", auc=decimal(auc, 2)))
@@ -153,10 +153,10 @@ class _Checks:
 
     def records(self) -> str:
         record = self._analysed[0]
-        signed = self._service().sign_off(
+        signed = self._lab().signing.sign_off(
             record.number, "Installation check", record.analysis.result
         )
-        reopened = self._service().open(signed.number)
+        reopened = self._lab().editor.open(signed.number)
         before, after = (
             (
                 version.analysis.result,
@@ -173,7 +173,7 @@ class _Checks:
         for suffix in export.REPORT_SUFFIXES:
             export.write_report(folder / f"report{suffix}", records[:1], Laboratory())
         export.write_summary(folder / "summary.pdf", records, Laboratory())
-        stored = self._service().library.load()
+        stored = self._lab().library.load()
         export.write_validation(
             folder / "model.pdf", stored.model, "check", models.status(stored.stamp), Criteria()
         )
@@ -188,20 +188,20 @@ class _Checks:
             )
         return _("sample PDF, XLSX and CSV, a summary and a validation report written")
 
-    def _service(self) -> RecordService:
-        return RecordService(self._folder / "home")
+    def _lab(self) -> Lab:
+        return Lab(self._folder / "home")
 
     @cached_property
     def _analysed(self) -> list[Record]:
-        service, records = self._service(), []
+        lab, records = self._lab(), []
         for name in STARTERS:
-            scope = _scope(service.library.load(name).stamp.optics)
+            scope = _scope(lab.library.load(name).stamp.optics)
             (folder := self._folder / name).mkdir(exist_ok=True)
             fields = simulate_sample(scope, heads=_HEADS, damaged_fraction=_TRUTH, seed=4)
             for k, field in enumerate(fields):
                 Image.fromarray(field.pixels).save(folder / f"{k}.bmp")
-            (queued,) = service.queue([(Details(name), [folder])], name)
-            records.append(finish(service.analyse_waiting(queued.number)))
+            (queued,) = lab.samples.queue([(Details(name), [folder])], name)
+            records.append(finish(lab.samples.analyse_waiting(queued.number)))
         return records
 
 

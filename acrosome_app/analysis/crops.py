@@ -10,10 +10,10 @@ from PIL import Image
 
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame, pixels_of
 from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.calls import HeadKey
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.heads import Field, Head, Rejection
 from acrosome_app.domain.optics import DetectionParams, Optics, Setup
-from acrosome_app.domain.samples import HeadKey
 from acrosome_app.io.frames import Frame
 
 CROP_LENGTHS = 2.4

@@ -8,12 +8,10 @@ from functools import partial
 
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.repeats import with_repeats_found
-from acrosome_app.analysis.survey import Images as Images
-from acrosome_app.analysis.survey import Survey, following, recording_of, survey, with_scale
+from acrosome_app.analysis.survey import Images, Survey, recording_of, with_scale
 from acrosome_app.domain.errors import UnreadableImageError
 from acrosome_app.domain.heads import Field, SkippedFile
-from acrosome_app.domain.jobs import Job, Progress, finish
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.samples import Sample
 from acrosome_app.io.frames import FrameSource
 from acrosome_app.io.images import list_sources
@@ -40,31 +38,14 @@ def measure_surveyed(
             fields[item.digest] = item
         elif item.source != fields[item.digest].source and item.source not in duplicates:
             duplicates.append(item.source)
-    sample = Sample(tuple(fields.values()), tuple(skipped), tuple(duplicates), sample.review)
+    sample = Sample(tuple(fields.values()), tuple(skipped), tuple(duplicates))
     return with_repeats_found(sample) if each_cell_once else sample
 
 
-def measure(
-    images: Images,
-    options: MeasureOptions,
-    *,
-    into: Sample | None = None,
-    any_optics: bool = False,
-    each_cell_once: bool = True,
-) -> Job[Sample]:
-    """Survey and measure, under the given optics alone unless `any_optics` is set."""
-    options = following(into, options) or options
-    if any_optics and options.params is None:
-        surveyed = yield from survey(
-            images,
-            options.setup,
-            options.optics,
-            crops=options.crops,
-            thumbnails=options.thumbnails,
-        )
-    else:
-        surveyed = yield from _scale_surveyed(list_sources(images), options)
-    return (yield from measure_surveyed(surveyed, into=into, each_cell_once=each_cell_once))
+def measure(images: Images, options: MeasureOptions, *, each_cell_once: bool = True) -> Job[Sample]:
+    """Under the given optics alone."""
+    surveyed = yield from _scale_surveyed(list_sources(images), options)
+    return (yield from measure_surveyed(surveyed, each_cell_once=each_cell_once))
 
 
 def measure_all(
@@ -72,11 +53,6 @@ def measure_all(
 ) -> Job[list[Field | SkippedFile]]:
     """Every frame under the given optics, copies too."""
     return (yield from _measure_sources((yield from _scale_surveyed(sources, options))))
-
-
-def optics_of(images: Images, setup: Setup, *, crops: bool = False) -> Optics | None:
-    """How these images seem to have been taken, judged on a few; None if they show no heads."""
-    return finish(survey(images, setup, Optics.PHASE, crops=crops)).optics
 
 
 def _scale_surveyed(sources: Sequence[FrameSource], options: MeasureOptions) -> Job[Survey]:

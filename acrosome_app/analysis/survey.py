@@ -56,7 +56,7 @@ def survey(
     """
     sources = list_sources(images)
     options = MeasureOptions(expected or Optics.PHASE, setup, crops, thumbnails=thumbnails)
-    if known := following(into, options):
+    if known := _following(into, options):
         return Survey(sources, known, known.optics)
     yield Progress("Measuring the scale", 0, len(sources))
 
@@ -78,7 +78,7 @@ def survey(
     return found
 
 
-def following(sample: Sample | None, options: MeasureOptions) -> MeasureOptions | None:
+def _following(sample: Sample | None, options: MeasureOptions) -> MeasureOptions | None:
     """The options under which a sample's heads were found; None if it has none."""
     for field in sample.fields if sample else ():
         if field.params and field.accepted:

@@ -94,7 +94,7 @@ def analyse(
 ) -> None:
     """Measure the percentage of damaged acrosomes in one sample."""
     from acrosome_app import api
-    from acrosome_app.analysis.warnings import about_folders
+    from acrosome_app.readings.warnings import about_folders
 
     def tell_about(measured: Record) -> None:
         if measured.picks_starter:

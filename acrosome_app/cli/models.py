@@ -56,11 +56,11 @@ def approve(
     name: Name, by: Annotated[str, typer.Option(help="Who has read the validation and approves.")]
 ) -> None:
     """Print a model's validation and mark it as validated, so that it gives verdicts."""
-    from acrosome_app.lab.records.service import RecordService
+    from acrosome_app.lab.lab import Lab
     from acrosome_app.lab.staff.approvals import approve_model
 
     print_validation(_library().candidate(name).model)
-    approve_model(RecordService(paths.home()), name, by, ask_pin(by))
+    approve_model(Lab(paths.home()), name, by, ask_pin(by))
 
 
 @models.command()
@@ -68,11 +68,11 @@ def resume(
     name: Name, by: Annotated[str, typer.Option(help="Who has looked into the disagreement.")]
 ) -> None:
     """Let a model that counts by eye have contradicted give verdicts again."""
-    from acrosome_app.lab.records.service import RecordService
+    from acrosome_app.lab.lab import Lab
     from acrosome_app.lab.staff.approvals import resume_model
 
-    service = RecordService(paths.home())
-    resume_model(service, service.library.load(name).stamp, by, ask_pin(by))
+    lab = Lab(paths.home())
+    resume_model(lab, lab.library.load(name).stamp, by, ask_pin(by))
 
 
 @models.command()

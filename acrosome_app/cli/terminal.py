@@ -107,7 +107,7 @@ def tell_skipped(files: Iterable[SkippedFile]) -> None:
 
 def ask_pin(by: str) -> str:
     """If PINs are on. It is typed unseen or piped in, since arguments show in the process list."""
-    from acrosome_app.lab.staff.approvals import needs_pin  # slow to import
+    from acrosome_app.lab.staff.restoring import needs_pin
 
     if not needs_pin(paths.home()):
         return ""

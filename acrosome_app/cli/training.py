@@ -16,11 +16,11 @@ from acrosome_app.cli.terminal import (
     tell_warning,
     with_progress,
 )
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError, UnknownClassError
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics, Setup, Species
-from acrosome_app.domain.samples import Mark
 from acrosome_app.text import origins
 from acrosome_app.text import validation as wording
 from acrosome_app.text.models import NOT_VALIDATED

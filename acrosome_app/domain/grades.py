@@ -50,3 +50,11 @@ def grade_key(name: str) -> str:
 
 def intact_name(grades: tuple[str, ...]) -> str:
     return NORMAL if set(grades) <= set(PURSEL) else INTACT
+
+
+def intact_share(
+    grades: tuple[str, ...], damaged: float, interval: tuple[float, float], cells: int
+) -> Share:
+    """What is left beside the damaged share, under the name that goes with these grades."""
+    name = intact_name(tuple(grade for grade in grades if grade != UNGRADED))
+    return Share(name, 1 - damaged, (1 - interval[1], 1 - interval[0]), cells)

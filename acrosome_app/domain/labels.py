@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from acrosome_app.domain.calls import Mark, Position, Selection
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.optics import Optics, Species
@@ -9,8 +10,19 @@ from acrosome_app.domain.optics import Optics, Species
 FEWEST_HEADS_A_CLASS = 8
 """With fewer, a fold of the cross-validation would have next to none to learn from."""
 
-Position = tuple[str, float, float]
-"""An image's digest, and x and y in it."""
+
+@dataclass(frozen=True)
+class Label:
+    """A head's class, as it is kept for training."""
+
+    mark: Mark
+    selection: Selection = Selection.PICKED
+    grade: str = ""
+
+    @property
+    def random(self) -> bool:
+        """Drawn at random and judged blind. No other label may validate a model."""
+        return self.selection in (Selection.RANDOM, Selection.COUNT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +42,16 @@ class LabelledHead:
     """A JPEG at the image's resolution, if one was kept."""
     grade: str = ""
     """Of a damaged head. Empty for plain damage."""
+    corrected: bool = False
+    """Someone has since given it the other class, with a model's answer in sight."""
 
     @property
-    def position(self) -> "Position":
+    def taught_as_damaged(self) -> bool:
+        """Networks learn from a correction. Their validation goes by the blind label."""
+        return self.damaged != self.corrected
+
+    @property
+    def position(self) -> Position:
         return self.image, self.head.x, self.head.y
 
 

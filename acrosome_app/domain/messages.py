@@ -14,8 +14,8 @@ class Message:
     code: str
     values: Mapping[str, Any] = field(default_factory=dict)
     """Only what JSON gives back unchanged: text, numbers, lists and dictionaries."""
-    stored_text: str = ""
-    """Release 1 stored sentences. They are shown as they stand, because people signed them."""
+    words: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By language, once it has been signed. They are then shown as they stand."""
 
 
 class WarningCode(StrEnum):
@@ -39,6 +39,9 @@ class WarningCode(StrEnum):
     DUPLICATE_IMAGE = "duplicate_image"
     SEVERAL_FOLDERS = "several_folders"
     NOT_FIXED = "not_fixed"
+    CALLS_DISAGREE = "calls_disagree"
+    FAILED_BEFORE = "failed_before"
+    FIELDS_EXCLUDED = "fields_excluded"
 
 
 class VerdictReason(StrEnum):
@@ -53,6 +56,13 @@ class VerdictReason(StrEnum):
     OUT_OF_HEADS = "out_of_heads"
     COUNT_UNDECIDED = "count_undecided"
     PICKED_MARKS = "picked_marks"
+    """Only in results that release 2 has signed."""
+    STEERED = "steered"
+    MARKS_OVERTURN_MODEL = "marks_overturn_model"
+    COUNT_UNFINISHED = "count_unfinished"
+    NOTHING_CALLED = "nothing_called"
+    OTHER_CALLS = "other_calls"
+    FURTHER_CALLS = "further_calls"
 
 
 class NoResult(StrEnum):

@@ -7,12 +7,13 @@ from datetime import date, datetime
 from enum import StrEnum, auto
 
 from acrosome_app.domain.grades import Share
-from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.models import ModelStamp, Signature
 from acrosome_app.domain.optics import Setup, Species
 from acrosome_app.domain.results import Analysis, Basis, Criteria, Verdict
 
 _DEMO_ID_OF_VERSION_1 = "Demo (simulated)"
+RULES = 1
+"""Raise it when the way from evidence to a verdict changes. Open samples are then judged again."""
 
 
 def now() -> datetime:
@@ -81,8 +82,8 @@ class State(StrEnum):
     SIGNED = auto()
 
 
-class Need(StrEnum):
-    """What a sample needs next, from the most urgent."""
+class Step(StrEnum):
+    """What a person should do next with a sample, from the most urgent."""
 
     ANALYSIS = auto()
     IMAGES = auto()
@@ -101,6 +102,8 @@ class Terms:
     criteria: Criteria
     model: ModelStamp | None
     product: str = ""
+    rules: int = 0
+    """`RULES` at the time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +125,13 @@ class Record:
     """Nobody chose `model`: it is the starter that suits the images, once there are any."""
     crops: bool = False
     """Each image holds one head."""
+    is_tally: bool = False
+    """It is read at the eyepiece. It has no images, and `model` plays no part."""
+    keeps_signed_result: bool = False
+    """An amendment has left the evidence and the product alone, so the figure does not move."""
+    rules: int = RULES
+    has_new_calls: bool = False
+    """It has no result until it is judged with them."""
     edition: int = 0
     """How often the record has been saved. A save from an older edition is refused."""
 
@@ -132,71 +142,20 @@ class Record:
         return State.WAITING if self.waiting_paths else State.OPEN
 
     @property
-    def is_tally(self) -> bool:
-        return self.analysis.sample.review.tally is not None
-
-    @property
     def terms(self) -> Terms | None:
         """None where there is no verdict that could change."""
-        if self.signature or self.analysis.result is None:
+        if self.signature or self.keeps_signed_result or self.analysis.result is None:
             return None
         model = None if self.is_tally else self.model
-        return Terms(self.analysis.result.criteria, model, self.details.product)
+        return Terms(self.analysis.result.criteria, model, self.details.product, self.rules)
 
     @property
-    def need(self) -> Need:
-        """As far as the record itself tells."""
-        result, sample = self.analysis.result, self.analysis.sample
-        if self.signature:
-            return Need.NOTHING
-        if self.waiting_paths:
-            return Need.ANALYSIS
-        if result and result.verdict in (Verdict.PASS, Verdict.FAIL):
-            return Need.COUNT if sample.review.blind_calls and not result.count else Need.SIGNATURE
-        if self.is_tally:
-            return Need.COUNT
-        if result and result.count:
-            can_count_on = result.verdict_reason.code == VerdictReason.COUNT_UNDECIDED
-            return Need.COUNT if can_count_on else Need.IMAGES
-        if result and result.more_heads and not sample.review.blind_calls:
-            return Need.IMAGES
-        has_heads = any(field.accepted for field in sample.included_fields)
-        return Need.COUNT if has_heads else Need.IMAGES
+    def figure_was_seen(self) -> bool:
+        return bool(self.analysis.sample.fields or self.analysis.sample.calls)
 
     @property
     def report_number(self) -> str:
         return report_number(self.number, self.revision)
-
-    def listing(self) -> "Listing":
-        details, result = self.details, self.analysis.result
-        return Listing(
-            number=self.number,
-            sample_id=details.sample_id,
-            animal=details.animal,
-            control=details.control,
-            analysed=self.analysed,
-            collected=details.collected,
-            state=self.state,
-            damaged_fraction=result.damaged_fraction if result else None,
-            interval=result.interval if result else None,
-            variance=result.variance if result else None,
-            reliable=bool(result and result.reliable),
-            verdict=result.verdict if result else None,
-            approved_model=self.model.approval is not None,
-            model_sha256=self.model.sha256,
-            basis=result.basis if result else Basis.MODEL,
-            disagreement=result.count.disagreement if result and result.count else None,
-            grades=result.shown_grades if result else (),
-            batch=details.batch,
-            product=details.product,
-            extender=details.extender,
-            hours=details.hours,
-            heads=result.heads_behind_figure if result else 0,
-            limit_fraction=result.criteria.limit_fraction if result else None,
-            need=self.need,
-            revision=self.revision,
-            demo=details.is_demo,
-        )
 
 
 @dataclass(frozen=True)
@@ -226,17 +185,23 @@ class Listing:
     hours: float | None = None
     heads: int = 0
     limit_fraction: float | None = None
-    need: Need = Need.NOTHING
+    next_step: Step = Step.NOTHING
     revision: int = 0
     demo: bool = False
+    blind_review: bool = False
+    """Whether a full review was made without the model's answers in sight."""
 
     def without_verdict(self) -> "Listing":
         """For one whose terms have changed since it was judged."""
-        return replace(self, verdict=None, need=Need.NEW_VERDICT)
+        return replace(self, verdict=None, next_step=Step.NEW_VERDICT)
 
     @property
     def report_number(self) -> str:
         return report_number(self.number, self.revision)
+
+    @property
+    def counted_blind(self) -> bool:
+        return self.blind_review or self.basis in (Basis.GUIDED_COUNT, Basis.TALLY)
 
     @property
     def provisional(self) -> bool:
@@ -260,7 +225,7 @@ class Order(StrEnum):
     DAMAGED = auto()
     VERDICT = auto()
     BASIS = auto()
-    NEED = auto()
+    NEXT_STEP = auto()
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
-"""The one value that the window, the command line and every report show."""
+"""Readings, and the result that the window, the command line and every report show."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import ClassVar
 
+from acrosome_app.domain.calls import HeadKey
 from acrosome_app.domain.grades import Share
 from acrosome_app.domain.heads import Rejection, SkippedFile
 from acrosome_app.domain.messages import Message
 from acrosome_app.domain.models import Classifier, ModelStamp
-from acrosome_app.domain.samples import HeadKey, Sample
+from acrosome_app.domain.samples import Sample
 
 Series = tuple[float, ...]
 
@@ -58,6 +60,16 @@ class Criteria:
     defects: tuple[str, ...] = ()
     """What a technician notes besides, while counting."""
 
+    def is_easier_than(self, other: "Criteria") -> bool:
+        """Whether some sample could pass by these that would not by the others."""
+        return (
+            self.limit_fraction > other.limit_fraction or self.minimum_heads < other.minimum_heads
+        )
+
+    @property
+    def tally_target(self) -> int:
+        return self.fixed_count or self.minimum_heads
+
 
 @dataclass(frozen=True)
 class Curves:
@@ -74,93 +86,161 @@ class Curves:
     point_in_use: int
 
 
-@dataclass(frozen=True)
-class HandCount:
-    """A person's calls, on which a figure rests."""
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The share of cells that counts against the limit, by one kind of evidence."""
 
-    by: str
-    intact: int
-    damaged: int
-    unclear: int
-    disagreement: float | None = None
-    """With an approved model that has not seen these heads, in standard deviations."""
-
-    @property
-    def called(self) -> int:
-        return self.intact + self.damaged
-
-
-@dataclass(frozen=True)
-class ModelReading:
-    """The model's own figure, beside a person's."""
-
-    damaged_fraction: float
-    interval: tuple[float, float]
-    reliable: bool
-
-
-@dataclass(frozen=True)
-class Result:
-    damaged_fraction: float
+    basis: ClassVar[Basis]
+    fraction: float
     interval: tuple[float, float]
     variance: float
+    cells: int
+    """How many it rests on."""
+    left_out: int
+    """By the program or by the person."""
+    classes: tuple[Share, ...]
+    grades: tuple[Share, ...] = ()
+    """The intact class first. The others add up to `fraction`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelReading(Reading):
+    basis = Basis.MODEL
+    model: ModelStamp
+    reliable: bool
+    """False when the model does not fit the images or is too weak."""
     automatic_fraction: float
     """The figure before anyone reviewed a head or excluded a field."""
     hdy_fraction: float
-    """The minimum of the HD curve: the figure before reviewed labels are applied."""
-    heads_counted: int
-    heads_reviewed: int
-    heads_flagged: int
-    rejections: dict[Rejection, int]
-    fields_counted: int
-    head_length_px: float
-    head_length_um: float | None
+    """The minimum of the HD curve: the figure before reviewed heads are applied."""
+    curves: Curves
     methods: dict[Method, float | None]
     """None where a method has no answer."""
     committee: dict[Classifier, float]
-    reliable: bool
-    """False when the model does not fit the images or is too weak."""
+    marks_unused: int = 0
+    """Marks on heads that a person picked out, which are not allowed to move the figure."""
+    rare_grades: tuple[str, ...] = ()
+    """Too rare for the model to learn. Their heads are among the other grades."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Calls that were changed after their result, or the model's answer, had been seen."""
+
+    by: str
+    changed: int
+    against: int
+    cells: int
+    """With `against`, what the count would have been."""
+
+    @property
+    def fraction(self) -> float:
+        return self.against / max(self.cells, 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Reading):
+    """A reading by eye."""
+
+    by: str
+    against: int
+    """The cells that were called in a class that counts against the limit."""
+    unclear: int
+    blind: bool = True
+    defects: tuple[Share, ...] = ()
+    correction: Correction | None = None
+    disagreement: float | None = None
+    """With an approved model that has not seen these heads, in standard deviations."""
+
+
+class GuidedReading(Count):
+    basis = Basis.GUIDED_COUNT
+
+
+class SecondReading(Count):
+    """Another person's calls of the same heads."""
+
+    basis = Basis.GUIDED_COUNT
+
+
+class ReviewReading(Count):
+    basis = Basis.FULL_REVIEW
+
+
+class TallyReading(Count):
+    basis = Basis.TALLY
+
+
+@dataclass(frozen=True)
+class Census:
+    """The heads of a sample, whoever reads them."""
+
+    counted: int
+    reviewed: int
+    flagged: int
+    rejections: dict[Rejection, int] = field(default_factory=dict)
+    fields: int = 0
+    length_px: float = 0
+    length_um: float | None = None
+
+    @property
+    def rejected(self) -> int:
+        return sum(self.rejections.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One assay's readings of a sample, and their verdict."""
+
+    assay: str
+    readings: tuple[Reading, ...]
+    """The first gives the figure. The verdict has weighed them all."""
     verdict: Verdict
     verdict_reason: Message
     more_heads: int | None
     """How many more heads would settle the verdict, if any number would."""
     criteria: Criteria
-    model: ModelStamp
+    heads: Census
     warnings: tuple[Message, ...]
     skipped_files: tuple[SkippedFile, ...]
-    curves: Curves
+    method: Message
     program_version: str
-    marks_unused: int = 0
-    """Marks on heads that a person picked out, which are not allowed to move the figure."""
-    basis: Basis = Basis.MODEL
-    count: HandCount | None = None
-    model_reading: ModelReading | None = None
-    """Like `count`, it is None while the figure is the model's. A tally has no model."""
-    grades: tuple[Share, ...] = ()
-    """The intact class first. The others add up to `damaged_fraction`."""
-    rare_grades: tuple[str, ...] = ()
-    """Too rare for the model to learn. Their heads are among the other grades."""
-    defects: tuple[Share, ...] = ()
 
     @property
-    def shown_grades(self) -> tuple[Share, ...]:
-        """A starter's grades are shown only to a laboratory that uses the same ones."""
-        from_starter = self.basis is Basis.MODEL and self.model.simulated
-        wanted = {share.name for share in self.grades[1:]} <= set(self.criteria.grades)
-        return self.grades if wanted or not from_starter else ()
+    def reading(self) -> Reading:
+        return self.readings[0]
+
+    @property
+    def count(self) -> Count | None:
+        """The reading, if it is by eye."""
+        return self.reading if isinstance(self.reading, Count) else None
+
+    @property
+    def by_model(self) -> ModelReading | None:
+        """Whether or not it gives the figure. A tally has none."""
+        return next((one for one in self.readings if isinstance(one, ModelReading)), None)
+
+    @property
+    def reliable(self) -> bool:
+        return not isinstance(self.reading, ModelReading) or self.reading.reliable
 
     @property
     def provisional(self) -> bool:
         """Whether the figure rests on a model that this laboratory has not approved."""
-        return self.basis is Basis.MODEL and self.model.approval is None
+        return isinstance(self.reading, ModelReading) and self.reading.model.approval is None
 
     @property
-    def heads_behind_figure(self) -> int:
-        return self.count.called if self.count else self.heads_counted
+    def grades_simulated(self) -> bool:
+        reading = self.reading
+        return (
+            bool(reading.grades) and isinstance(reading, ModelReading) and reading.model.simulated
+        )
 
     @property
-    def heads_rejected(self) -> int:
-        return sum(self.rejections.values())
+    def shown_grades(self) -> tuple[Share, ...]:
+        """A starter's grades are shown only to a laboratory that uses the same ones."""
+        wanted = {share.name for share in self.reading.grades[1:]} <= set(self.criteria.grades)
+        return self.reading.grades if wanted or not self.grades_simulated else ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,6 +79,7 @@ class Settings:
                 for one in (general, *self.products)
             ],
             "fixed_count": criteria.fixed_count,
+            "count_one_in": self.count_one_in,
             "published_method": criteria.method is Method.PUBLISHED_HDY,
         }
 

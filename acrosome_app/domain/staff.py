@@ -22,7 +22,12 @@ class Act(StrEnum):
     RESUMED_MODEL = auto()
     CHANGED_LIMITS = auto()
     RAISED_LIMIT = auto()
-    """Of one sample, by changing its product."""
+    """Of one sample, by changing its product. Only release 2 logged this."""
+    EASED_TERMS = auto()
+    """Of one sample whose figure had been seen, as are the next three."""
+    EXCLUDED_FIELD = auto()
+    ANALYSED_AGAIN = auto()
+    DELETED = auto()
     RESTORED = auto()
     ADDED_TECHNICIAN = auto()
     REMOVED_TECHNICIAN = auto()
@@ -36,3 +41,7 @@ class Act(StrEnum):
 class LogEntry:
     signature: Signature
     act: Message
+
+
+def log_entry(who: Signature, act: Act, **values: object) -> LogEntry:
+    return LogEntry(who, Message(act, values))

@@ -28,7 +28,7 @@ from acrosome_app.text.numbers import moment
 from acrosome_app.text.translation import ENGLISH, N_, _
 
 if TYPE_CHECKING:
-    from acrosome_app.lab.records.service import RecordService
+    from acrosome_app.lab.lab import Lab
     from acrosome_app.storage.backup_log import Entry
 
 _ALREADY_RUNNING = N_(
@@ -99,10 +99,12 @@ def _load(main_window: MainWindow, demo: bool) -> None:
     tasks = TaskQueue(main_window)
 
     def restore(source: Path | None) -> None:
-        from acrosome_app.storage import restoring
+        from acrosome_app.domain.models import Signature
+        from acrosome_app.domain.records import now
+        from acrosome_app.lab.staff.restoring import restore_as
 
         if source:
-            work = partial(restoring.restore, paths.home(), source)
+            work = partial(restore_as, Signature("", now()), paths.home(), source)
             tasks.run(work, lambda _result: _load(main_window, demo))
 
     def offer(error: Exception, newest: "Entry | None") -> None:
@@ -121,28 +123,28 @@ def _load(main_window: MainWindow, demo: bool) -> None:
         log_if_unexpected(error)
         tasks.run(partial(newest_good, paths.home()), partial(offer, error))
 
-    tasks.run(_open_service, partial(_fill, main_window, demo), otherwise=failed)
+    tasks.run(_open_lab, partial(_fill, main_window, demo), otherwise=failed)
 
 
-def _open_service() -> "RecordService":
-    from acrosome_app.lab.records.service import RecordService
+def _open_lab() -> "Lab":
+    from acrosome_app.lab.lab import Lab
     from acrosome_app.storage.home import open_database
 
     database = open_database(paths.home())
     if database.path.stat().st_size <= _MOST_BYTES_CHECKED_AT_START:
         database.check()
-    service = RecordService(paths.home())
-    service.library.active()
+    lab = Lab(paths.home())
+    lab.library.active()
     import_module("acrosome_app.gui.main_view")
-    return service
+    return lab
 
 
-def _fill(main_window: MainWindow, demo: bool, service: "RecordService") -> None:
+def _fill(main_window: MainWindow, demo: bool, lab: "Lab") -> None:
     from acrosome_app.gui.main_view import MainView
 
-    use_language(service.settings.language)
-    remember("language", service.settings.language)
-    view = MainView(main_window, service)
+    use_language(lab.settings.language)
+    remember("language", lab.settings.language)
+    view = MainView(main_window, lab)
     gc.freeze()  # or each full collection would walk the libraries' objects, and stall the window
     if demo:
         view.controller.run_demo()

@@ -9,15 +9,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMainWindow
 
 from acrosome_app import PRODUCT_NAME
-from acrosome_app.domain.records import Search
+from acrosome_app.domain.records import Search, report_number
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.file_pickers import BACKUPS, pick_file, pick_target
 from acrosome_app.gui.dialogs.messages import confirm, inform, show_error
 from acrosome_app.gui.dialogs.signer import ask_pin_if_needed
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.basic import label, set_tone, tooltip
-from acrosome_app.lab.records.service import RecordService
-from acrosome_app.lab.staff.approvals import restore_backup
+from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.staff.restoring import restore_backup
 from acrosome_app.storage import backup, backup_log
 from acrosome_app.storage.automatic_backups import back_up_daily
 from acrosome_app.storage.restoring import signed_reports_in
@@ -47,7 +47,7 @@ class Backups:
         if target := pick_target(self._window, _("Back up"), name, BACKUPS):
             self.status.setText(_("Backing up…"))
             self._failure = ""
-            self._run(partial(backup.back_up, self._controller.service.home, target))
+            self._run(partial(backup.back_up, self._controller.lab.home, target))
 
     def restore(self) -> None:
         controller = self._controller
@@ -56,8 +56,8 @@ class Backups:
 
         def work(by: str, pin: str) -> Path:
             self._tasks.wait()
-            kept = restore_backup(controller.service.home, source, by, pin)
-            controller.service = RecordService(controller.service.home)
+            kept = restore_backup(controller.lab.home, source, by, pin)
+            controller.lab = Lab(controller.lab.home)
             return kept
 
         def restored(kept: Path) -> None:
@@ -78,9 +78,10 @@ class Backups:
             )
 
         def lacking() -> list[str]:
-            service = controller.service
-            backed_up = signed_reports_in(source, service.home)
-            return sorted(service.records.signed_reports() - backed_up)
+            lab = controller.lab
+            backed_up = signed_reports_in(source, lab.home)
+            lost = set(lab.records.signed_reports()) - set(backed_up)
+            return sorted(report_number(one.number, one.revision) for one in lost)
 
         def ask(reports: list[str]) -> None:
             question = _(
@@ -102,15 +103,15 @@ class Backups:
     def _daily(self) -> None:
         def work() -> None:
             # An empty history must not push the backups of a full one out of the folder.
-            if (service := self._controller.service).records.find(Search(), most=1):
-                back_up_daily(service.home, date.today())
+            if (lab := self._controller.lab).records.find(Search(), most=1):
+                back_up_daily(lab.home, date.today())
 
         self._run(work)
 
     def _run(self, work: Callable[[], None]) -> None:
         def then_list() -> tuple[backup_log.Entry, ...]:
             work()
-            return backup_log.entries(self._controller.service.home)
+            return backup_log.entries(self._controller.lab.home)
 
         self._tasks.run(then_list, self._succeeded, otherwise=self._failed)
 

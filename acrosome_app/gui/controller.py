@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from acrosome_app.analysis.simulated import DEMO_MODEL, write_demo
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
+from acrosome_app.domain.models import Signature
 from acrosome_app.domain.optics import Setup
-from acrosome_app.domain.records import Details, Record
+from acrosome_app.domain.records import Details, Record, Step
 from acrosome_app.gui.dialogs.details import KnownNames
 from acrosome_app.gui.dialogs.intake import IntakeDialog
 from acrosome_app.gui.dialogs.messages import show_error
@@ -24,11 +25,10 @@ from acrosome_app.lab.capture.target import head_target, heads_counted
 from acrosome_app.lab.capture.watching import FolderWatch
 from acrosome_app.lab.exchange.intake import Intake, PlannedSample, plan_intake
 from acrosome_app.lab.exchange.listed_details import ListChoices
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.records.advice import reason_to_repeat
-from acrosome_app.lab.records.outdated import refresh_outdated
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.records.worklist import refresh_outdated, step_for
 from acrosome_app.lab.training.kept_labels import keep_labels
-from acrosome_app.lab.training.oversight import due_for_count
 from acrosome_app.storage.library import AUTOMATIC
 from acrosome_app.text.translation import _
 
@@ -47,7 +47,7 @@ class Page(Enum):
 
 
 class AppController(QObject):
-    """Calls the record service off the window's thread, and signals what has changed."""
+    """Calls the laboratory off the window's thread, and signals what has changed."""
 
     shown = Signal()
     """`record` is another sample, or has changed."""
@@ -61,10 +61,10 @@ class AppController(QObject):
     validation_wanted = Signal(str)
     """The user wants to test this model on the laboratory's labels."""
 
-    def __init__(self, window: QWidget, service: RecordService) -> None:
+    def __init__(self, window: QWidget, lab: Lab) -> None:
         super().__init__(window)
         self.window = window
-        self.service = service
+        self.lab = lab
         self.record: Record | None = None
         self.watching: tuple[FolderWatch, str] | None = None
         self.at_bench: str | None = None
@@ -75,8 +75,8 @@ class AppController(QObject):
         """The number of the record that is open, or on its way."""
         self.better_model: tuple[str, str] | None = None
         """Why to analyse the open record again, and with which model."""
-        self.count_is_due = False
-        """Whether the open record is the one on which to check the model."""
+        self.next_step = Step.NOTHING
+        """The open record's."""
         self._upkeep, self._polls = TaskQueue(window), TaskQueue(window)
         self._upkeep_timer = QTimer(self, interval=_UPKEEP_MS, singleShot=True)
         self._upkeep_timer.timeout.connect(self._keep_labels)
@@ -98,13 +98,13 @@ class AppController(QObject):
         self.page_wanted.emit(Page.SAMPLE)
 
     def change(self, edit: Callable[..., Record], *arguments: object) -> None:
-        """Call a method of the service on the open record. The window shows it once it is saved."""
+        """Call a service on the open record. The window shows it once it is saved."""
         if self.record:
             self.change_record(self.record.number, edit, *arguments)
 
     def change_record(self, number: str, edit: Callable[..., Record], *arguments: object) -> None:
         """For a dialog, behind which another record may be opened."""
-        self.edits.run(partial(edit, number, *arguments), self._changed)
+        self.edits.run(lambda: self._with_step(edit(number, *arguments)), self._changed)
 
     def changed_elsewhere(self) -> None:
         """Show the open record once all that is queued has been saved."""
@@ -112,21 +112,21 @@ class AppController(QObject):
         self.show(self.wanted)
 
     def new_details(self, sample_id: str = "") -> Details:
-        settings = self.service.settings
+        settings = self.lab.settings
         return Details(sample_id, species=settings.setup.species, operator=settings.operator)
 
     def known_names(self) -> KnownNames:
-        animals = [animal.name for animal in self.service.herd.animals() if not animal.retired]
-        return KnownNames(animals, [product.name for product in self.service.settings.products])
+        animals = [animal.name for animal in self.lab.herd.animals() if not animal.retired]
+        return KnownNames(animals, [product.name for product in self.lab.settings.products])
 
     def take_in(self, paths: Sequence[Path]) -> None:
         """One plain folder is analysed at once. Anything more is shown first."""
-        settings = self.service.settings
+        settings = self.lab.settings
         plan = partial(plan_intake, paths, self.new_details())
 
         def queue(samples: Sequence[PlannedSample]) -> None:
             work = [(sample.details, sample.images) for sample in samples]
-            self.edits.run(partial(self.service.queue, work), self._start)
+            self.edits.run(partial(self.lab.samples.queue, work), self._start)
 
         def confirmed(samples: Sequence[PlannedSample], chosen: ListChoices) -> None:
             if (chosen.columns, chosen.day_first) != (settings.list_columns, settings.day_first):
@@ -144,30 +144,30 @@ class AppController(QObject):
             self.edits.run(partial(plan, remembered), planned)
 
     def add_images(self, number: str, paths: Sequence[Path]) -> None:
-        def added(record: Record) -> None:
-            self._changed(record)
+        def added(outcome: tuple[Record, Step]) -> None:
+            self._changed(outcome)
             self.analyse(number)
 
         if paths:
-            self.edits.run(partial(self.service.add_images, number, paths), added)
+            self.edits.run(
+                lambda: self._with_step(self.lab.samples.add_images(number, paths)), added
+            )
 
     def analyse(self, number: str) -> None:
-        self.jobs.run_job(partial(self.service.analyse_waiting, number), self._analysed)
+        self.jobs.run_job(partial(self.lab.samples.analyse_waiting, number), self._analysed)
 
-    def analyse_again(self, model: str | None = None) -> None:
+    def analyse_again(self, number: str, model: str | None, who: Signature | None) -> None:
         """With the active model, or with another, which new samples will then use too."""
-        if self.record:
-            if model:
-                self.activate(model)
-            named = None if model == AUTOMATIC else model
-            job = partial(self.service.start_over, self.record.number, named)
-            self.jobs.run_job(job, self._analysed)
+        if model:
+            self.activate(model)
+        named = None if model == AUTOMATIC else model
+        self.jobs.run_job(partial(self.lab.samples.start_over, number, named, who), self._analysed)
 
     def run_demo(self) -> None:
         def prepare() -> Job[list[Record]]:
-            folder = yield from write_demo(self.service.home / "demo")
+            folder = yield from write_demo(self.lab.home / "demo")
             details = Details(_("Demo (simulated)"), demo=True)
-            return self.service.queue([(details, [folder])], DEMO_MODEL, Setup())
+            return self.lab.samples.queue([(details, [folder])], DEMO_MODEL, Setup())
 
         self.jobs.run_job(prepare, self._start)
 
@@ -199,12 +199,12 @@ class AppController(QObject):
 
     def activate(self, model: str) -> None:
         self.edits.run(
-            partial(self.service.library.activate, model), lambda _result: self.reconfigured()
+            partial(self.lab.library.activate, model), lambda _result: self.reconfigured()
         )
 
     def configure(self, **changes: Any) -> None:
         def save() -> None:
-            self.service.save_settings(replace(self.service.settings, **changes))
+            self.lab.save_settings(replace(self.lab.settings, **changes))
 
         self.edits.run(save, lambda _result: self.reconfigured())
 
@@ -214,21 +214,24 @@ class AppController(QObject):
         self._refresh_outdated()
 
     def _refresh_outdated(self) -> None:
-        job = partial(refresh_outdated, self.service)
+        job = partial(refresh_outdated, self.lab)
         self._upkeep.run_job(job, lambda changed: self.stored.emit() if changed else None)
 
     def _keep_labels(self) -> None:
-        self._upkeep.run(partial(keep_labels, self.service.records, self.service.labels))
+        self._upkeep.run(partial(keep_labels, self.lab.records, self.lab.labels))
 
-    def _open(self, number: str) -> tuple[Record, tuple[str, str] | None, bool]:
-        service, record = self.service, self.service.refresh(number)
-        repeat = reason_to_repeat(record, service.library, service.settings.setup)
-        due = due_for_count(record.model.sha256, service.records, service.settings.count_one_in)
-        return record, repeat, due == number
+    def _with_step(self, record: Record) -> tuple[Record, Step]:
+        return record, step_for(self.lab, record)
 
-    def _opened(self, outcome: tuple[Record, tuple[str, str] | None, bool]) -> None:
-        record, self.better_model, self.count_is_due = outcome
-        self._arrived(record)
+    def _open(self, number: str) -> tuple[Record, Step, tuple[str, str] | None]:
+        lab, record = self.lab, self.lab.editor.refresh(number)
+        repeat = reason_to_repeat(record, lab.library, lab.settings.setup)
+        return *self._with_step(record), repeat
+
+    def _opened(self, outcome: tuple[Record, Step, tuple[str, str] | None]) -> None:
+        if outcome[0].number == self.wanted:
+            record, self.next_step, self.better_model = outcome
+            self._arrived(record)
 
     def _start(self, records: Sequence[Record]) -> None:
         self.show(records[0].number)
@@ -264,14 +267,13 @@ class AppController(QObject):
         if record.number == self.wanted:
             self.show(record.number)
 
-    def _changed(self, record: Record) -> None:
+    def _changed(self, outcome: tuple[Record, Step]) -> None:
         self.stored.emit()
-        if record.number == self.wanted:
+        if outcome[0].number == self.wanted:
+            record, self.next_step = outcome
             self._arrived(record)
 
     def _arrived(self, record: Record | None) -> None:
-        if record and record.number != self.wanted:
-            return
         if record and (self.record is None or record.number != self.record.number):
             note_recent(record.number)
         if (
@@ -280,7 +282,7 @@ class AppController(QObject):
             and self.watching
             and self.watching[1] == self.record.number == record.number
         ):
-            target = head_target(self.service.criteria(record))
+            target = head_target(self.lab.editor.criteria(record))
             if heads_counted(self.record) < target <= heads_counted(record):
                 QApplication.beep()
         self.record = record

@@ -39,7 +39,7 @@ class Exchange:
         self._send()
 
     def _send(self) -> None:
-        work = partial(deliver, self._controller.service, write_exchange)
+        work = partial(deliver, self._controller.lab, write_exchange)
         self._tasks.run(work, self._sent, otherwise=self._failed)
 
     def _sent(self, count: int) -> None:
@@ -50,7 +50,7 @@ class Exchange:
 
     def _failed(self, error: Exception) -> None:
         """The same failure interrupts the technician only once."""
-        waiting = len(self._controller.service.outbox.waiting())
+        waiting = len(self._controller.lab.outbox.waiting())
         text = ngettext(
             "{count} result is not exported", "{count} results are not exported", waiting
         )

@@ -55,12 +55,12 @@ class Exports:
                 target, [record], settings.laboratory, decimal_comma=settings.decimal_comma
             )
 
-        settings = self._controller.service.settings
+        settings = self._controller.lab.settings
         self._ask(_file_name(record), write)
 
     def summary(self, analysed: date) -> None:
         def write(target: Path) -> Job[None]:
-            if not (found := self._controller.service.records.find(Search(day=analysed))):
+            if not (found := self._controller.lab.records.find(Search(day=analysed))):
                 raise AcrosomeError("No sample was analysed on {day}.", day=day(analysed))
             yield from self._write_summary(found[::-1], target)
 
@@ -69,7 +69,7 @@ class Exports:
     def herd(self, standings: Sequence[Standing]) -> None:
         def write(target: Path) -> Job[None]:
             yield Progress("Exporting", 0, 1)
-            write_herd(target, standings, self._controller.service.settings)
+            write_herd(target, standings, self._controller.lab.settings)
 
         self._ask(_("Herd {day}", day=day(date.today())), write)
 
@@ -81,13 +81,13 @@ class Exports:
             self._controller.edits.run_job(partial(write, target), saved)
 
     def _write_summary(self, chosen: Sequence[Listing], target: Path) -> Job[None]:
-        settings = self._controller.service.settings
+        settings = self._controller.lab.settings
         records = yield from self._records(chosen, _MOST_ROWS)
         write_summary(target, records, settings.laboratory, decimal_comma=settings.decimal_comma)
 
     def _documents(self, chosen: Sequence[Listing]) -> Job[list[Document]]:
         records = yield from self._records(chosen, _MOST_REPORTS)
-        return (yield from report_documents(records, self._controller.service.settings.laboratory))
+        return (yield from report_documents(records, self._controller.lab.settings.laboratory))
 
     def _records(self, chosen: Sequence[Listing], most: int) -> Job[list[Record]]:
         if len(chosen) > most:
@@ -99,7 +99,7 @@ class Exports:
         records: list[Record] = []
         for listing in chosen:
             yield Progress("Exporting", len(records), len(chosen))
-            records.append(self._controller.service.refresh(listing.number))
+            records.append(self._controller.lab.editor.refresh(listing.number))
         return records
 
 

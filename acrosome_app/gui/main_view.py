@@ -44,7 +44,8 @@ from acrosome_app.gui.training.readiness import ModelsPage
 from acrosome_app.gui.training.retrain import RetrainDialog
 from acrosome_app.gui.widgets.basic import row
 from acrosome_app.gui.window_state import recent_numbers, remember
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.text.numbers import day
 from acrosome_app.text.translation import _, in_language
 
@@ -56,10 +57,10 @@ _SHORT_WINDOW_PX = 600
 class MainView(QFrame):
     """The rail, and the page that is chosen on it."""
 
-    def __init__(self, main_window: MainWindow, service: RecordService) -> None:
+    def __init__(self, main_window: MainWindow, lab: Lab) -> None:
         super().__init__()
         self.main_window = main_window
-        self.controller = controller = AppController(main_window, service)
+        self.controller = controller = AppController(main_window, lab)
         self.menus = menus = Menus(main_window)
         self.toolbar = Toolbar(controller, menus)
         self.exports = Exports(main_window, controller)
@@ -71,7 +72,7 @@ class MainView(QFrame):
         self.ejaculate = EjaculatePage(controller, menus)
         self.herd = HerdPage(controller, self.exports.herd)
         self.models = ModelsPage(controller, menus)
-        self._theme, self._language = "", service.settings.language
+        self._theme, self._language = "", lab.settings.language
         self.page = Page.WORKLIST
         self._pages = QStackedWidget()
         for page in (self.worklist, sample_page, self.ejaculate, self.herd, self.models):
@@ -131,10 +132,10 @@ class MainView(QFrame):
             menus.tally: self._start_tally,
             menus.count: self._count,
             menus.second_count: self._count_again,
-            menus.undo: lambda: controller.change(controller.service.undo),
+            menus.undo: lambda: controller.change(controller.lab.reviews.undo),
             menus.details: self._edit,
             menus.add_images: self._add_images,
-            menus.again: controller.analyse_again,
+            menus.again: partial(questions.analyse_again, controller),
             menus.sign_off: lambda: ask_sign_off(controller, self._chosen()),
             menus.amend: partial(questions.ask_amendment, controller),
             menus.versions: lambda: VersionsDialog(controller, self.exports.version).open(),
@@ -180,7 +181,7 @@ class MainView(QFrame):
         if self.page is Page.WORKLIST:
             return self.worklist.table.selected()
         record = self.controller.record
-        return [record.listing()] if record and self.page in (Page.SAMPLE, Page.EJACULATE) else []
+        return [listing_of(record)] if record and self.page in (Page.SAMPLE, Page.EJACULATE) else []
 
     def _enable(self) -> None:
         self.menus.enable(self.controller, self._chosen())
@@ -202,7 +203,7 @@ class MainView(QFrame):
         self.controller.page_wanted.emit(Page.WORKLIST)
 
     def _offer_language(self) -> None:
-        if self._language != (chosen := self.controller.service.settings.language):
+        if self._language != (chosen := self.controller.lab.settings.language):
             self._language = chosen
             with in_language(chosen):
                 question = _("The language changes when the window is opened again.")
@@ -211,8 +212,8 @@ class MainView(QFrame):
                 )
 
     def _apply_theme(self) -> None:
-        if self._theme != self.controller.service.settings.theme:
-            self._theme = self.controller.service.settings.theme
+        if self._theme != self.controller.lab.settings.theme:
+            self._theme = self.controller.lab.settings.theme
             apply_theme(self.main_window, self._theme)
             remember("theme", self._theme)
 
@@ -232,7 +233,7 @@ class MainView(QFrame):
             TallyDialog(controller, record).open()
 
         def start(details: Details) -> None:
-            controller.edits.run(partial(controller.service.start_tally, details), started)
+            controller.edits.run(partial(controller.lab.samples.start_tally, details), started)
 
         controller = self.controller
         DetailsDialog(
@@ -274,13 +275,13 @@ class MainView(QFrame):
             )
 
     def _about(self) -> None:
-        home = _("Your records are in {path}.", path=self.controller.service.home)
+        home = _("Your records are in {path}.", path=self.controller.lab.home)
         messages.inform(self.main_window, f"{PRODUCT_NAME} {__version__}\n\n{home}")
 
     def _list_recent(self) -> None:
         menu = self.menus.recent
         menu.clear()
-        for listing in self.controller.service.records.listings(recent_numbers()):
+        for listing in self.controller.lab.records.listings(recent_numbers()):
             text = f"{listing.sample_id} ({day(listing.analysed)})".replace("&", "&&")
             menu.addAction(text, partial(self.controller.open, listing.number))
         if menu.isEmpty():

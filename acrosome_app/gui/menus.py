@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from acrosome_app.analysis.guided_count import CountSession
-from acrosome_app.domain.records import Listing, Need, State
+from acrosome_app.domain.records import Listing, State, Step
 from acrosome_app.gui.controller import AppController, Page
 from acrosome_app.gui.icons import icon
 from acrosome_app.lab.records.second_count import first_calls
+from acrosome_app.readings.guided_count import CountSession
 from acrosome_app.text.translation import N_, _
 
 _PAGES = {
@@ -210,9 +210,9 @@ class Menus:
             **dict.fromkeys((self.export, self.print), finished or several),
             self.second_count: record
             and first_calls(record)
-            and (signed or record.need is Need.SIGNATURE),
+            and (signed or controller.next_step is Step.SIGNATURE),
             self.restore: idle,
-            self.undo: changeable and record and controller.service.can_undo(record.number),
+            self.undo: changeable and record and controller.lab.reviews.can_undo(record),
             self.details: changeable,
             self.count: changeable
             and record

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError, UnknownClassError
 from acrosome_app.domain.grades import PURSEL, grade_key
 from acrosome_app.domain.labels import LabelledHead
 from acrosome_app.domain.names import name_key
-from acrosome_app.domain.samples import Mark
 from acrosome_app.io.files import unreadable, write_whole
 from acrosome_app.io.images import is_system_file, list_images
 

@@ -53,13 +53,14 @@ def train(
     drawn = _drawn(heads, holdout, gate)
     folds = assign_folds(damaged, holdout.groups, most=_FOLDS, seed=plan.seed)
     count, columns = int(folds.max()) + 1, plan.feature_set.columns
+    taught = np.array([head.taught_as_damaged for head in heads], bool)
     chosen: list[Hyperparameters] = []
     networks: list[list[Networks]] = []
     scores, with_half = np.empty((len(heads), len(CLASSIFIERS))), np.empty(len(heads))
     for fold in range(count):
         yield Progress("Training", 2 * fold, 2 * count + 1)
         held, known = folds == fold, np.flatnonzero(folds != fold)
-        examples = features[known], damaged[known]
+        examples = features[known], taught[known]
         chosen.append(
             hyperparameters
             or choose_hyperparameters(*examples, holdout.groups[known], columns, plan.seed)
@@ -70,7 +71,7 @@ def train(
         networks.append([fit(*examples, *job, plan.seed) for job in jobs])
         scores[held] = np.hstack([network.score(features[held]) for network in networks[-1]])
         half = known[np.argsort(damaged[known], kind="stable")[::2]]
-        lesser = fit(features[half], damaged[half], columns, chosen[-1], plan.seed)
+        lesser = fit(features[half], taught[half], columns, chosen[-1], plan.seed)
         with_half[held] = lesser.score(features[held])[:, 0]
     yield Progress("Validating", 2 * count, 2 * count + 1)
     reference = _reference(heads, holdout, scores, drawn)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.records import Record
+from acrosome_app.domain.records import Record, Step
 from acrosome_app.domain.settings import Laboratory
 from acrosome_app.report.export import json_output, reports, tables
 from acrosome_app.text import reasons, results
@@ -25,10 +25,11 @@ class NoResultError(AcrosomeError):
 class SampleResult:
     """Its attributes have the values of the same keys in `to_dict`."""
 
-    def __init__(self, record: Record, laboratory: Laboratory) -> None:
+    def __init__(self, record: Record, laboratory: Laboratory, next_step: Step) -> None:
         if record.analysis.result is None:
             raise NoResultError(record)
         self.record, self._result, self._laboratory = record, record.analysis.result, laboratory
+        self._next_step = next_step
         content = self.to_dict()
         self.number: str | None = content.get("number")
         """None unless the sample is kept as a record."""
@@ -53,8 +54,8 @@ class SampleResult:
     def to_dict(self) -> dict[str, Any]:
         """What `acrosome analyse --json` prints."""
         if self.record.edition:
-            return json_output.record_json(self.record, self._result)
-        return json_output.result_json(self._result, self.record.details.sample_id)
+            return json_output.record_json(self.record, self._result, self._next_step)
+        return json_output.result_json(self._result, self.record.details.sample_id, self._next_step)
 
     def write_report(self, file: str | os.PathLike[str]) -> None:
         """PDF, XLSX or CSV, by the file's extension. Only a PDF loads Qt."""

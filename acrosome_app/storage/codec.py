@@ -9,12 +9,27 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 from cattrs.preconf.json import make_converter
 
 from acrosome_app.domain.messages import Message
+from acrosome_app.domain.results import (
+    GuidedReading,
+    ModelReading,
+    Reading,
+    ReviewReading,
+    SecondReading,
+    TallyReading,
+)
 from acrosome_app.storage.spellings import member_spelt, spelling
 from acrosome_app.storage.stored_keys import STORED_KEYS
 
 T = TypeVar("T")
 
 _CONVERTER = make_converter()
+_READINGS: dict[str, type[Reading]] = {
+    "model": ModelReading,
+    "guided count": GuidedReading,
+    "second count": SecondReading,
+    "full review": ReviewReading,
+    "tally": TallyReading,
+}
 
 
 def encode(value: object) -> Any:
@@ -41,18 +56,24 @@ def _renaming(kind: type) -> dict[str, Any]:
 
 
 def _encode_message(message: Message) -> dict[str, object]:
-    if message.stored_text:
-        return {"code": message.code, "message": message.stored_text}
-    return {"code": message.code, "values": message.values}
+    return {"code": message.code, "values": message.values} | (
+        {"words": message.words} if message.words else {}
+    )
 
 
 def _decode_message(content: Any, _kind: object) -> Message | None:
-    """Version 1 has a sentence alone, or a code with its sentence, and "" for no message."""
+    """Version 1 has an English sentence, alone or with its code, and "" for no message."""
     if not content:
         return None
     if isinstance(content, str):
-        return Message("", stored_text=content)
-    return Message(content["code"], content.get("values", {}), content.get("message", ""))
+        return Message("", words={"en": content})
+    words = {"en": content["message"]} if "message" in content else content.get("words", {})
+    return Message(content["code"], content.get("values", {}), words)
+
+
+def _encode_reading(reading: Reading) -> dict[str, object]:
+    kind = next(name for name, kind in _READINGS.items() if type(reading) is kind)
+    return {"kind": kind} | _CONVERTER.unstructure(reading, type(reading))
 
 
 _CONVERTER.register_unstructure_hook(StrEnum, spelling)
@@ -65,3 +86,7 @@ _CONVERTER.register_structure_hook_factory(
 )
 _CONVERTER.register_unstructure_hook(Message, _encode_message)
 _CONVERTER.register_structure_hook(Message, _decode_message)
+_CONVERTER.register_unstructure_hook_func(lambda kind: kind is Reading, _encode_reading)
+_CONVERTER.register_structure_hook_func(
+    lambda kind: kind is Reading, lambda content, _kind: decode(content, _READINGS[content["kind"]])
+)

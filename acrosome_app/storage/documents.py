@@ -1,6 +1,7 @@
 """Small versioned JSON files: settings and the model library's index."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ from acrosome_app.io.files import write_whole
 from acrosome_app.storage.codec import decode, encode
 
 T = TypeVar("T")
+Write = Callable[[Path, bytes], None]
+"""Puts a file's content on disk, perhaps together with a log entry."""
 
 
 def too_new(path: Path, kind: type[AcrosomeError] = AcrosomeError) -> AcrosomeError:
@@ -33,8 +36,6 @@ def load_document(path: Path, kind: type[T], version: int) -> T:
         ) from error
 
 
-def save_document(path: Path, value: object, version: int) -> None:
+def save_document(path: Path, value: object, version: int, write: Write = write_whole) -> None:
     content = {"version": version} | encode(value)
-    write_whole(
-        path, json.dumps(content, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
-    )
+    write(path, json.dumps(content, indent=1, ensure_ascii=False).encode(errors="backslashreplace"))

@@ -11,6 +11,7 @@ from acrosome_app.io.drafts import clear_abandoned_drafts
 from acrosome_app.io.files import explain, replacing
 from acrosome_app.storage.automatic_backups import back_up_before_migration
 from acrosome_app.storage.database.connection import DATABASE_FILE, Database
+from acrosome_app.storage.database.staff import Log
 from acrosome_app.storage.restoring import finish_restore
 
 
@@ -28,6 +29,7 @@ def open_database(home: Path) -> Database:
         elif database.needs_migration():
             back_up_before_migration(home)
             database.migrate()
+        Log(database).finish_files()
     return database
 
 

@@ -16,7 +16,7 @@ from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import now
 from acrosome_app.io.files import write_whole
 from acrosome_app.learning.model import Model
-from acrosome_app.storage.documents import load_document, save_document
+from acrosome_app.storage.documents import Write, load_document, save_document
 from acrosome_app.storage.model_file import SUFFIX, load_model, save_model
 
 STARTERS = ("boar-phase", "boar-stained")
@@ -137,14 +137,16 @@ class Library:
         index = self._index()
         self._save(replace(index, suspended=tuple({*index.suspended, stamp.sha256})))
 
-    def resume(self, stamp: ModelStamp, signature: Signature, counts: Iterable[str]) -> None:
+    def resume(
+        self, stamp: ModelStamp, signature: Signature, counts: Iterable[str], write: Write
+    ) -> None:
         """The person has looked into these counts, which will not be held against it again."""
         if not signature.by:
             raise ModelError("This needs the name of the person who has looked.")
         index = self._index()
         entry = _Resumption(stamp.sha256, signature, tuple(counts))
         others = tuple(digest for digest in index.suspended if digest != stamp.sha256)
-        self._save(replace(index, suspended=others, resumptions=(*index.resumptions, entry)))
+        self._save(replace(index, suspended=others, resumptions=(*index.resumptions, entry)), write)
 
     def explained_counts(self, stamp: ModelStamp) -> set[str]:
         entries = (entry for entry in self._index().resumptions if entry.sha256 == stamp.sha256)
@@ -181,14 +183,18 @@ class Library:
     def export_file(self, name: str, target: Path) -> None:
         write_whole(target, self.load(name).path.read_bytes())
 
-    def approve(self, name: str, person: str, *, with_pin: bool = False) -> None:
+    def approve(
+        self, name: str, person: str, *, with_pin: bool = False, write: Write = write_whole
+    ) -> None:
         stored, index = self.candidate(name), self._index()
         if obstacle := approval_obstacle(stored):
             raise ModelError('"{name}" cannot be approved: {cause}.', name=name, cause=obstacle)
         if not person.strip():
             raise ModelError("Approval needs the name of the person who gives it.")
         approval = Signature(person.strip(), now(), with_pin)
-        self._save(replace(index, approvals=index.approvals | {stored.stamp.sha256: approval}))
+        self._save(
+            replace(index, approvals=index.approvals | {stored.stamp.sha256: approval}), write
+        )
 
     def active(self) -> str:
         """The model for new samples, or for all that no other starter suits."""
@@ -235,8 +241,8 @@ class Library:
     def _index(self) -> _Index:
         return load_document(self._folder / "library.json", _Index, _INDEX_VERSION)
 
-    def _save(self, index: _Index) -> None:
-        save_document(self._folder / "library.json", index, _INDEX_VERSION)
+    def _save(self, index: _Index, write: Write = write_whole) -> None:
+        save_document(self._folder / "library.json", index, _INDEX_VERSION, write)
 
 
 def approval_obstacle(stored: StoredModel) -> Phrase | None:

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from acrosome_app.domain.errors import AcrosomeError
@@ -11,18 +12,23 @@ from acrosome_app.io.files import explain, move_durably, replacing
 from acrosome_app.storage.backup import documents_and_models, unpack
 from acrosome_app.storage.database.connection import DATABASE_FILE, Database
 from acrosome_app.storage.database.records import Records
+from acrosome_app.storage.issued_reports import IssuedReport
 
 _STAGED = "restoring"
 """Once a checked backup has this name, the restore is finished even if the program is killed."""
 
 
-def restore(home: Path, source: Path) -> Path:
-    """Return the folder that keeps what it replaced. A bad backup changes nothing."""
+def restore(home: Path, source: Path, prepare: Callable[[Database], None]) -> Path:
+    """Return the folder that keeps what it replaced. A bad backup changes nothing.
+
+    `prepare` is given the backup's records, and what it does to them is restored with them.
+    """
     try:
         finish_restore(home)
         with draft_folder(home) as scratch:
             (unpacked := scratch / "unpacked").mkdir()
             unpack(source, unpacked)
+            prepare(Database(unpacked / DATABASE_FILE))
             kept = Path(tempfile.mkdtemp("", f"before-restore-{now():%Y%m%d-%H%M%S}-", home))
             _copy([*home.glob(f"{DATABASE_FILE}*"), *documents_and_models(home)], home, kept)
             _copy(_content(unpacked), unpacked, scratch / _STAGED)
@@ -35,7 +41,7 @@ def restore(home: Path, source: Path) -> Path:
     return kept
 
 
-def signed_reports_in(source: Path, home: Path) -> set[str]:
+def signed_reports_in(source: Path, home: Path) -> list[IssuedReport]:
     with draft_folder(home) as scratch:
         unpack(source, scratch)
         return Records(Database(scratch / DATABASE_FILE)).signed_reports()

@@ -6,11 +6,11 @@ An enum that is not listed here is stored by its value, which is then a code.
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.models import Classifier
 from acrosome_app.domain.records import State
 from acrosome_app.domain.results import Basis, Method, Verdict
-from acrosome_app.domain.samples import Mark
 
 E = TypeVar("E", bound=StrEnum)
 

@@ -5,6 +5,7 @@ and a field that is added needs a default, so that older files still open.
 """
 
 from acrosome_app.domain import (
+    calls,
     grades,
     heads,
     known_samples,
@@ -12,7 +13,6 @@ from acrosome_app.domain import (
     optics,
     records,
     results,
-    samples,
     settings,
     staff,
 )
@@ -22,6 +22,7 @@ def _keys(same_as_fields: str, **renamed: str) -> dict[str, str]:
     return {name: name for name in same_as_fields.split()} | renamed
 
 
+_READING = "fraction interval variance cells left_out classes grades"
 STORED_KEYS: dict[type, dict[str, str]] = {
     optics.Setup: _keys("name species head_length_px um_per_px"),
     optics.DetectionParams: _keys("optics length_px bright"),
@@ -48,15 +49,20 @@ STORED_KEYS: dict[type, dict[str, str]] = {
     results.Curves: _keys(
         "sample_counts intact_counts damaged_counts hdy hdx recall precision point_in_use"
     ),
-    results.HandCount: _keys("by intact damaged unclear disagreement"),
-    results.ModelReading: _keys("damaged_fraction interval reliable"),
-    samples.Label: _keys("mark selection grade defects"),
+    calls.Call: _keys("mark grade defects cell selection blind by at assay shows_result"),
+    results.ModelReading: _keys(
+        f"{_READING} model reliable automatic_fraction hdy_fraction curves methods committee "
+        "marks_unused rare_grades"
+    ),
+    **dict.fromkeys(
+        results.Count.__subclasses__(),
+        _keys(f"{_READING} by against unclear blind defects correction disagreement"),
+    ),
+    results.Correction: _keys("by changed against cells"),
+    results.Census: _keys("counted reviewed flagged rejections fields length_px length_um"),
     results.Result: _keys(
-        "damaged_fraction interval variance automatic_fraction hdy_fraction heads_counted "
-        "heads_reviewed heads_flagged rejections fields_counted head_length_px head_length_um "
-        "methods committee reliable verdict verdict_reason more_heads criteria model warnings "
-        "skipped_files curves program_version marks_unused basis count "
-        "model_reading grades rare_grades defects"
+        "assay readings verdict verdict_reason more_heads criteria heads warnings skipped_files "
+        "method program_version"
     ),
     records.Details: _keys(
         "sample_id animal species collected operator notes control batch product extender hours "
@@ -66,11 +72,12 @@ STORED_KEYS: dict[type, dict[str, str]] = {
     records.Listing: _keys(
         "number sample_id animal control analysed collected state damaged_fraction interval "
         "variance reliable verdict approved_model model_sha256 basis disagreement "
-        "grades batch product extender hours heads limit_fraction need revision demo"
+        "grades batch product extender hours heads limit_fraction revision demo blind_review",
+        next_step="need",
     ),
     grades.Share: _keys("name fraction interval cells"),
     models.Grading: _keys("grades rare confusion"),
-    records.Terms: _keys("criteria model product"),
+    records.Terms: _keys("criteria model product rules"),
     settings.Laboratory: _keys("name address logo_png_base64"),
     settings.Product: _keys("name limit_fraction minimum_heads"),
     staff.LogEntry: _keys("signature act"),

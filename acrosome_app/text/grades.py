@@ -2,7 +2,7 @@
 
 from acrosome_app.domain.grades import INTACT, NORMAL, UNGRADED, Defect, Share
 from acrosome_app.domain.models import Grading
-from acrosome_app.domain.results import Basis, Result
+from acrosome_app.domain.results import ModelReading, Result
 from acrosome_app.text.numbers import percent
 from acrosome_app.text.translation import N_, _
 
@@ -33,15 +33,17 @@ def figure(share: Share) -> str:
 
 def sections(result: Result) -> list[tuple[str, tuple[Share, ...], str]]:
     """A heading, its shares and a caveat, for the grades and for the defects."""
-    found = []
-    caveats = [_rare(result.rare_grades)] if result.rare_grades else []
-    if result.shown_grades and result.basis is Basis.MODEL and result.model.simulated:
+    found, reading = [], result.reading
+    rare = reading.rare_grades if isinstance(reading, ModelReading) else ()
+    caveats = [_rare(rare)] if rare else []
+    if result.shown_grades and result.grades_simulated:
         caveats.append(_("Provisional: only simulated images stand behind these grades."))
     if result.shown_grades or caveats:
         found.append((_("Grades"), result.shown_grades, " ".join(caveats)))
-    if result.defects:
-        heading = _("Other defects, by eye in {count} cells", count=result.defects[0].cells)
-        found.append((heading, result.defects, ""))
+    if defects := result.count and result.count.defects:
+        found.append(
+            (_("Other defects, by eye in {count} cells", count=defects[0].cells), defects, "")
+        )
     return found
 
 

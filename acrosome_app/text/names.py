@@ -3,12 +3,12 @@
 from enum import StrEnum
 from typing import Any
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.models import Classifier
 from acrosome_app.domain.optics import Optics, Setup, Species
-from acrosome_app.domain.records import Need, State
+from acrosome_app.domain.records import State, Step
 from acrosome_app.domain.results import Basis, Method, Verdict
-from acrosome_app.domain.samples import Mark
 from acrosome_app.text.translation import N_, _, ngettext
 
 _NAMES: dict[type, dict[Any, str]] = {
@@ -51,15 +51,15 @@ _NAMES: dict[type, dict[Any, str]] = {
         State.OPEN: N_("open"),
         State.SIGNED: N_("signed off"),
     },
-    Need: {
-        Need.ANALYSIS: N_("analyse"),
-        Need.IMAGES: N_("add images"),
-        Need.COUNT: N_("count by eye"),
-        Need.ROUTINE_CHECK: N_("routine count"),
-        Need.NEW_VERDICT: N_("judge again"),
-        Need.SIGNATURE: N_("sign off"),
-        Need.EXPORT: N_("export waiting"),
-        Need.NOTHING: N_("done"),
+    Step: {
+        Step.ANALYSIS: N_("analyse"),
+        Step.IMAGES: N_("add images"),
+        Step.COUNT: N_("count by eye"),
+        Step.ROUTINE_CHECK: N_("routine count"),
+        Step.NEW_VERDICT: N_("judge again"),
+        Step.SIGNATURE: N_("sign off"),
+        Step.EXPORT: N_("export waiting"),
+        Step.NOTHING: N_("done"),
     },
     Verdict: {
         Verdict.PASS: N_("pass"),

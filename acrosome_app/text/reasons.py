@@ -6,7 +6,7 @@ from pathlib import PurePath
 from acrosome_app.domain.heads import SkippedFile
 from acrosome_app.domain.messages import Message, NoResult, SkipReason, VerdictReason, WarningCode
 from acrosome_app.text.numbers import round_percent
-from acrosome_app.text.translation import N_, _, ngettext
+from acrosome_app.text.translation import N_, _, ngettext, signed_words
 from acrosome_app.text.warnings import other_optics, warning
 
 _MOST_FILES_NAMED = 100
@@ -41,6 +41,28 @@ _VERDICT_REASONS: dict[str, str] = {
     VerdictReason.PICKED_MARKS: N_(
         "The verdict depends on a few heads that were picked out and marked. Confirm whole pages "
         "of heads, so that mistakes of both kinds are corrected."
+    ),
+    VerdictReason.STEERED: N_(
+        "The verdict depends on heads or fields that were picked out by hand. Do a guided count."
+    ),
+    VerdictReason.MARKS_OVERTURN_MODEL: N_(
+        "The model's own figure is above the limit, and only blind calls can overrule it. Do a "
+        "guided count."
+    ),
+    VerdictReason.COUNT_UNFINISHED: N_(
+        "A guided count has begun, and must be finished (calls so far: {calls})."
+    ),
+    VerdictReason.NOTHING_CALLED: N_("No head could be called. Take sharper images."),
+    VerdictReason.OTHER_CALLS: N_(
+        "Later corrections, other marks or a second count put the figure above the limit, so it "
+        "cannot pass. Read a new slide."
+    ),
+    VerdictReason.FURTHER_CALLS: N_(
+        "The calls that were made after the count stopped put the figure above the limit. Count "
+        "on through every head."
+    ),
+    WarningCode.FAILED_BEFORE: N_(
+        "These images have been counted by eye before, with no pass. Do a guided count."
     ),
 }
 _NO_RESULT: dict[str, str] = {
@@ -112,8 +134,8 @@ _SKIP_REASONS: dict[str, str] = {
 
 def verdict_reason(message: Message) -> str:
     values = dict(message.values)
-    if message.stored_text:
-        return message.stored_text
+    if words := signed_words(message):
+        return words
     if message.code == WarningCode.WRONG_OPTICS:
         return other_optics(**values)
     if message.code == VerdictReason.BELOW_MINIMUM:
@@ -131,8 +153,8 @@ def verdict_reason(message: Message) -> str:
 def no_result(message: Message | None) -> str:
     if message is None:
         return ""
-    if message.stored_text:
-        return message.stored_text
+    if words := signed_words(message):
+        return words
     causes = [Message(**cause) for cause in message.values.get("causes", ())]
     if message.code == NoResult.NOTHING_READABLE:
         return _(_NO_RESULT[message.code], file=message.values["file"], reason=skip_reason(*causes))
@@ -140,7 +162,7 @@ def no_result(message: Message | None) -> str:
 
 
 def skip_reason(message: Message) -> str:
-    return message.stored_text or _(_SKIP_REASONS[message.code], **message.values)
+    return signed_words(message) or _(_SKIP_REASONS[message.code], **message.values)
 
 
 def skipped(file: SkippedFile, *, whole_path: bool = True) -> str:

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from acrosome_app.domain.results import Basis, Result, Verdict
+from acrosome_app.domain.results import Basis, Count, ModelReading, Result, SecondReading, Verdict
 from acrosome_app.domain.samples import Sample
 from acrosome_app.text import grades, models, names
 from acrosome_app.text.numbers import as_percent, percent, percent_range, round_percent
@@ -31,7 +31,7 @@ _SYMBOLS = {Verdict.PASS: "✓", Verdict.FAIL: "✗", Verdict.COUNT_MORE: "+", V
 
 def intact_percent(result: Result) -> float:
     """From the rounded figure, so that the two add up to 100."""
-    return round(100 - as_percent(result.damaged_fraction), 1)
+    return round(100 - as_percent(result.reading.fraction), 1)
 
 
 def intact(result: Result) -> str:
@@ -39,66 +39,101 @@ def intact(result: Result) -> str:
 
 
 def interval(result: Result) -> str:
-    return percent_range(result.interval)
+    return percent_range(result.reading.interval)
 
 
 def figure(result: Result) -> str:
     """It says so when it is provisional."""
-    damaged = percent(result.damaged_fraction)
+    damaged = percent(result.reading.fraction)
     return _("{figure} provisional", figure=damaged) if result.provisional else damaged
 
 
 def unusable(result: Result) -> str:
     return _(
         "The model's own reading, {figure}, must not be used.",
-        figure=percent(result.damaged_fraction),
+        figure=percent(result.reading.fraction),
     )
 
 
 def heads(result: Result) -> str:
-    if result.basis is Basis.TALLY:
-        return names.heads(result.heads_counted)
-    return _heads_in_fields(result.heads_counted, result.fields_counted)
+    if result.reading.basis is Basis.TALLY:
+        return names.heads(result.heads.counted)
+    return _heads_in_fields(result.heads.counted, result.heads.fields)
 
 
 def basis(result: Result) -> str:
     """What the figure rests on, who counted and how many."""
-    if (count := result.count) is None:
-        return _("Model: {model}", model=models.with_status(result.model))
-    kind = names.title(result.basis)
+    if isinstance(count := result.reading, ModelReading):
+        return _("Model: {model}", model=models.with_status(count.model))
+    assert isinstance(count, Count)
+    kind = names.title(count.basis)
     text = _(
         "{kind}: {damaged} damaged of {heads} called",
         kind=_("{kind} by {person}", kind=kind, person=count.by) if count.by else kind,
-        damaged=count.damaged,
-        heads=names.heads(count.called),
+        damaged=count.against,
+        heads=names.heads(count.cells),
     )
     if count.unclear:
         text += _("; {count} could not be told", count=count.unclear)
     return text
 
 
+def correction(result: Result) -> str | None:
+    """What was changed afterwards, which is shown beside the first figure."""
+    if result.count is None or (change := result.count.correction) is None:
+        return None
+    return ngettext(
+        "Later correction by {person}, not blind: {count} call changed, which gives {damaged} "
+        "damaged of {heads} ({figure}). The first calls stand.",
+        "Later correction by {person}, not blind: {count} calls changed, which gives {damaged} "
+        "damaged of {heads} ({figure}). The first calls stand.",
+        change.changed,
+        person=change.by or _("(no name)"),
+        damaged=change.against,
+        heads=names.heads(change.cells),
+        figure=percent(change.fraction),
+    )
+
+
+def second_count(result: Result) -> str | None:
+    second = next((one for one in result.readings if isinstance(one, SecondReading)), None)
+    if second is None:
+        return None
+    return _(
+        "Second count by {person}: {damaged} damaged of {heads} ({figure}).",
+        person=second.by,
+        damaged=second.against,
+        heads=names.heads(second.cells),
+        figure=percent(second.fraction),
+    )
+
+
+def other_counts(result: Result) -> list[str]:
+    return list(filter(None, (correction(result), second_count(result))))
+
+
 def model_reading(result: Result) -> str | None:
     """The model's own figure, where the result rests on a person's."""
-    if (reading := result.model_reading) is None:
+    if (count := result.count) is None or (reading := result.by_model) is None:
         return None
-    values = {"model": result.model.name, "figure": percent(reading.damaged_fraction)}
+    values = {"model": reading.model.name, "figure": percent(reading.fraction)}
     if not reading.reliable:
         return _("The model {model} reads {figure}, but does not fit these images.", **values)
-    if reading.interval[0] > result.interval[1] or reading.interval[1] < result.interval[0]:
+    if reading.interval[0] > count.interval[1] or reading.interval[1] < count.interval[0]:
         return _(
             "The model {model} reads {figure}, which is far from the count. The result rests on "
             "the count alone.",
             **values,
         )
-    if result.model.approval is None:
+    if reading.model.approval is None:
         return _("The model {model} reads {figure} (provisional).", **values)
     return _("The model {model} reads {figure}.", **values)
 
 
 def rejections(result: Result) -> str:
-    if not result.rejections:
+    if not result.heads.rejections:
         return "0"
-    return f"{result.heads_rejected} ({rejection_counts(result.rejections)})"
+    return f"{result.heads.rejected} ({rejection_counts(result.heads.rejections)})"
 
 
 def verdict(outcome: Verdict) -> str:
@@ -110,7 +145,7 @@ def limit(result: Result) -> str:
 
 
 def rule(result: Result, name: str = RULE_NAME) -> str:
-    if result.basis is Basis.GUIDED_COUNT:
+    if result.reading.basis is Basis.GUIDED_COUNT:
         fixed = result.criteria.fixed_count
         return (
             _("{name} at {limit}: {rule}.", name=_(name), limit=limit(result), rule=_(RULE))
@@ -129,28 +164,29 @@ def rule(result: Result, name: str = RULE_NAME) -> str:
         name=_(name),
         limit=limit(result),
         rule=_(RULE),
-        minimum=(result.basis is Basis.TALLY and result.criteria.fixed_count)
+        minimum=(result.reading.basis is Basis.TALLY and result.criteria.fixed_count)
         or result.criteria.minimum_heads,
     )
 
 
 def review(result: Result) -> str | None:
     """None when nobody has reviewed anything."""
-    untouched = not result.heads_reviewed and result.damaged_fraction == result.automatic_fraction
-    if untouched or result.count:
+    if not isinstance(reading := result.reading, ModelReading):
+        return None
+    if not result.heads.reviewed and reading.fraction == reading.automatic_fraction:
         return None
     reviewed = ngettext(
         "{count} head reviewed; automatic figure {figure}",
         "{count} heads reviewed; automatic figure {figure}",
-        result.heads_reviewed,
-        figure=percent(result.automatic_fraction),
+        result.heads.reviewed,
+        figure=percent(reading.automatic_fraction),
     )
-    if not result.marks_unused:
+    if not reading.marks_unused:
         return reviewed
     return f"{reviewed}. " + ngettext(
         "{count} single mark does not move the figure until its page is confirmed.",
         "{count} single marks do not move the figure until their page is confirmed.",
-        result.marks_unused,
+        reading.marks_unused,
     )
 
 
@@ -158,8 +194,8 @@ def flagged(result: Result) -> str:
     return _(
         "Flagged: {heads} ({share}). Flags judge each head alone and make some mistakes, while "
         "the percentage is corrected for those mistakes.",
-        heads=names.heads(result.heads_flagged),
-        share=percent(result.heads_flagged / result.heads_counted),
+        heads=names.heads(result.heads.flagged),
+        share=percent(result.heads.flagged / result.heads.counted),
     )
 
 
@@ -189,11 +225,12 @@ def summary(result: Result) -> str:
     lines = [
         *headline,
         _("Found: {heads}", heads=heads(result))
-        if result.basis is Basis.GUIDED_COUNT
+        if result.reading.basis is Basis.GUIDED_COUNT
         else _("Counted: {heads}", heads=heads(result)),
         _("Rejected: {heads}", heads=rejections(result)),
         *grades.lines(result),
         basis(result),
+        *other_counts(result),
         *filter(None, [model_reading(result)]),
         _(
             "Verdict: {verdict}. {reason}",

@@ -16,6 +16,13 @@ _ACTS = {
     Act.RESUMED_MODEL: N_("Resumed the verdicts of {model}"),
     Act.CHANGED_LIMITS: N_("Changed the limits to: {after}. Before: {before}"),
     Act.RAISED_LIMIT: N_('Raised the limit of "{sample}", report {report}, as product "{product}"'),
+    Act.EASED_TERMS: N_(
+        'Eased the terms of "{sample}", report {report}, as product "{product}": {after}. '
+        "Before: {before}"
+    ),
+    Act.EXCLUDED_FIELD: N_('Left the field {image} out of "{sample}", report {report}'),
+    Act.ANALYSED_AGAIN: N_('Analysed "{sample}", report {report}, again with {model}'),
+    Act.DELETED: N_('Deleted "{sample}", report {report}, which had not passed'),
     Act.RESTORED: N_("Restored the backup {file}"),
     Act.ADDED_TECHNICIAN: N_("Added the technician {name}"),
     Act.REMOVED_TECHNICIAN: N_("Removed the technician {name}"),
@@ -30,17 +37,25 @@ def act(message: Message) -> str:
     values = message.values
     if message.code == Act.CHANGED_LIMITS:
         values = {when: _limits(limits) for when, limits in values.items()}
+    elif message.code == Act.EASED_TERMS:
+        values = {**values, **{when: _terms(*values[when]) for when in ("before", "after")}}
     return _(_ACTS[Act(message.code)], **values)
+
+
+def _terms(limit: float, minimum: int) -> str:
+    return f"{round_percent(limit)}, {names.heads(minimum)}"
 
 
 def _limits(limits: Mapping[str, Any]) -> str:
     general = _("general")
     parts = [
-        f"{product or general} {round_percent(limit)}, {names.heads(minimum)}"
+        f"{product or general} {_terms(limit, minimum)}"
         for product, limit, minimum in limits["products"]
     ]
     if limits["fixed_count"]:
         parts.append(_("a fixed count of {heads}", heads=names.heads(limits["fixed_count"])))
+    if one_in := limits.get("count_one_in"):
+        parts.append(_("the model is checked on one sample in {count}", count=one_in))
     if limits["published_method"]:
         parts.append(_("HDy as published"))
     return "; ".join(parts)

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from functools import cache
 
 from acrosome_app import paths
+from acrosome_app.domain.messages import Message
 
 DOMAIN = "acrosome"
 ENGLISH = "en"
@@ -50,6 +51,11 @@ def _(text: str, /, **values: object) -> str:
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """The form for this count, which fills `{count}`."""
     return _catalogue(language()).ngettext(singular, plural, count).format(count=count, **values)
+
+
+def signed_words(message: Message) -> str:
+    """As it was signed, in today's language if it was kept in that. Empty if it is not signed."""
+    return message.words.get(language()) or message.words.get(ENGLISH, "")
 
 
 def N_(text: str) -> str:

@@ -1,9 +1,9 @@
 """What a validation means, for someone who knows no machine learning."""
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS
 from acrosome_app.domain.models import Card, Validation
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import Mark
 from acrosome_app.text import grades, models
 from acrosome_app.text.from_counts import counts_findings, refusal
 from acrosome_app.text.names import name

@@ -8,7 +8,7 @@ from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.text import models
 from acrosome_app.text.names import name
 from acrosome_app.text.numbers import round_percent
-from acrosome_app.text.translation import N_, _, ngettext
+from acrosome_app.text.translation import N_, _, ngettext, signed_words
 
 _MOST_IMAGES_NAMED = 3
 
@@ -45,6 +45,8 @@ _ABOUT_IMAGES: dict[str, str] = {
         "Several folders were counted as one sample: {images}. If they are not all of one "
         "ejaculate, the figure is wrong: analyse each folder by itself."
     ),
+    WarningCode.FIELDS_EXCLUDED: N_("Left out by hand: {images}."),
+    WarningCode.FAILED_BEFORE: N_("Counted by eye before, with no pass, in: {images}."),
     WarningCode.DUPLICATE_IMAGE: N_("The same as another image, so counted once: {images}."),
 }
 _PLAIN: dict[str, str] = {
@@ -71,6 +73,9 @@ _PLAIN: dict[str, str] = {
     WarningCode.MODEL_DRIFTED: N_(
         "Recent counts by eye disagree with this model by more than chance. It gives no verdicts "
         "until someone has looked into it, under Models."
+    ),
+    WarningCode.CALLS_DISAGREE: N_(
+        "The blind calls that have been made so far rule out the model's figure. Finish the count."
     ),
     WarningCode.MANY_UNCLEAR: N_(
         "{heads} of the {shown} heads shown could not be told. If they are mostly of one class, "
@@ -103,8 +108,8 @@ _MODEL_ADVICE = {
 
 
 def warning(message: Message) -> str:
-    if message.stored_text:
-        return message.stored_text
+    if words := signed_words(message):
+        return words
     if message.code in _ABOUT_IMAGES:
         return _(_ABOUT_IMAGES[message.code], images=_listed(message.values["images"]))
     if message.code in _PLAIN:

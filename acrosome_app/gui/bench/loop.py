@@ -32,23 +32,25 @@ class BenchLoop:
 
     def next_sample(self, suggested: Details) -> None:
         def start(details: Details, source: Source | None) -> None:
-            self._capture(source, lambda: self._controller.service.queue([(details, [])])[0])
+            self._capture(source, lambda: self._controller.lab.samples.queue([(details, [])])[0])
 
         self._controller.stop_watching()  # or the next slide's pictures would join this sample
         NextSampleDialog(self._window, suggested, self._controller.known_names(), start).open()
 
     def capture_more(self) -> None:
         if record := self._controller.record:
-            self._capture(last_source(), partial(self._controller.service.refresh, record.number))
+            self._capture(
+                last_source(), partial(self._controller.lab.editor.refresh, record.number)
+            )
 
     def demo(self) -> None:
         """A simulated sweep, played through the same path as a camera's frames."""
-        service = self._controller.service
+        lab = self._controller.lab
 
         def prepare() -> Job[tuple[Record, Path]]:
-            video = yield from write_demo_sweep(service.home / "demo-sweep")
+            video = yield from write_demo_sweep(lab.home / "demo-sweep")
             details = Details(_("Sweep demo (simulated)"), demo=True)
-            return service.queue([(details, [])], DEMO_MODEL, Setup())[0], video
+            return lab.samples.queue([(details, [])], DEMO_MODEL, Setup())[0], video
 
         def play(prepared: tuple[Record, Path]) -> None:
             from acrosome_app.gui.bench.feeds import VideoFeed

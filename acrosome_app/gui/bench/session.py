@@ -38,9 +38,9 @@ class LiveSession(QObject):
         self, owner: QWidget, controller: AppController, record: Record, feed: "Feed"
     ) -> None:
         super().__init__(owner)
-        self.capture = Capture(controller.service, record.number)
+        self.capture = Capture(controller.lab, record.number)
         self.feed, self.record = feed, record
-        self.counted, self._criteria = heads_counted(record), controller.service.criteria(record)
+        self.counted, self._criteria = heads_counted(record), controller.lab.editor.criteria(record)
         self.target = head_target(self._criteria, self.counted)
         self.sweeping = False
         self.trouble = ""
@@ -120,13 +120,13 @@ class LiveSession(QObject):
     def _find_heads(self, frame: LiveFrame) -> None:
         def find() -> Preview | None:
             return preview(
-                frame, service.analyser(record.model).model.card.optics, record.setup, params
+                frame, lab.editor.analyser(record.model).model.card.optics, record.setup, params
             )
 
         if self.capture.backlog >= MOST_BACKLOG // 2:
             self.preview = None
         elif not (frame.moving or self._previews.busy or self._rest.isActive()):
-            service, record, params = self._controller.service, self.record, self._params
+            lab, record, params = self._controller.lab, self.record, self._params
             self._previews.run(find, self._found_heads, otherwise=self._fail)
 
     def _found_heads(self, found: Preview | None) -> None:
@@ -150,8 +150,10 @@ class LiveSession(QObject):
     def _analyse(self, saved: int) -> None:
         """Only the first images follow a result that someone may have seen."""
         if saved:
-            service = self._controller.service
-            job = partial(service.analyse_waiting, self.record.number, result_seen=not self._begun)
+            lab = self._controller.lab
+            job = partial(
+                lab.samples.analyse_waiting, self.record.number, result_seen=not self._begun
+            )
             self._begun = True
             self._controller.jobs.run_job(job, partial(self._analysed, saved), otherwise=self._fail)
 

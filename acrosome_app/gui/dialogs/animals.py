@@ -14,7 +14,7 @@ from acrosome_app.text.translation import _
 
 def ask_new_animal(controller: AppController) -> None:
     advice = _("Its name is then offered as you type a sample's details.")
-    _ask(controller, _("Add an animal"), advice, QLineEdit(), controller.service.herd.add)
+    _ask(controller, _("Add an animal"), advice, QLineEdit(), controller.lab.herd.add)
 
 
 def ask_to_merge(controller: AppController, animal: Animal) -> None:
@@ -31,7 +31,7 @@ def ask_to_merge(controller: AppController, animal: Animal) -> None:
         _("Merge or rename"),
         advice,
         name,
-        partial(controller.service.herd.merge, animal.name),
+        partial(controller.lab.herd.merge, animal.name),
     )
 
 

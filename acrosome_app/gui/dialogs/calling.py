@@ -1,15 +1,16 @@
 """What a guided count and a second count share: one head at a time, called blind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
 from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QProgressBar, QStackedWidget, QWidget
 
 from acrosome_app.analysis.crops import crops_of, with_tails
+from acrosome_app.assays import ASSAYS
+from acrosome_app.domain.calls import Answer, Call, HeadKey, Mark
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import HeadKey, Label, Mark
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.dialogs.messages import show_error
@@ -51,22 +52,26 @@ class CallingDialog(Dialog):
     ) -> None:
         super().__init__(controller.window, title, (980, 700))
         self._controller, self._record, self._tasks = controller, record, TaskQueue(self)
+        self._assay = ASSAYS[record.analysis.sample.assay]
         self._heads = dict(record.analysis.sample.heads())
         self._crops: dict[HeadKey, bytes] = {}
         self._tails: dict[HeadKey, bytes] = {}
         self._requested: set[HeadKey] = set()
         self._shown: HeadKey | None = None
         self.person = QLineEdit()
-        self.keys = CallKeys(self, criteria, (Mark.UNCLEAR, Mark.NOT_A_HEAD), self._call)
+        self.keys = CallKeys(
+            self, self._assay, criteria, (Mark.UNCLEAR, Mark.NOT_A_HEAD), self._call
+        )
         self.undo = key_action(self, _("Undo"), ("Backspace", "Ctrl+Z"), self._undo)
         self._pages, self._calling_page = QStackedWidget(), self._calling()
         self.lay_out(self._pages)
+        self.finished.connect(lambda: controller.changed_elsewhere())
 
     def _waiting(self) -> Iterator[HeadKey]:
         """The heads that are still to be called, in their order."""
         raise NotImplementedError
 
-    def _call(self, call: Label) -> None:
+    def _call(self, answer: Answer) -> None:
         raise NotImplementedError
 
     def _undo(self) -> None:
@@ -86,11 +91,13 @@ class CallingDialog(Dialog):
         (self.person if page is self._start_page else self).setFocus()
         self.person.selectAll()
 
-    def _present(self, key: HeadKey, last_call: Mark | None) -> None:
+    def _present(self, key: HeadKey, last_call: str | None) -> None:
         self._turn_to(self._calling_page, can_undo=last_call is not None)
         self._pictures.setCurrentWidget(self.head_view)
         self._show_head(key)
-        self._last.setText(_("Last call: {mark}", mark=names.name(last_call)) if last_call else "")
+        self._last.setText(
+            _("Last call: {mark}", mark=names.name(Mark(last_call))) if last_call else ""
+        )
         if not self._requested.issuperset(islice(self._waiting(), _LOW_STOCK)):
             self._cut_crops(_CROPS_AHEAD)
 
@@ -99,14 +106,15 @@ class CallingDialog(Dialog):
         self._bar.setRange(0, goal)
         self._bar.setValue(called)
 
-    def _save(self, edit: Callable[..., object], *arguments: object) -> None:
+    def _save(self, call: Call) -> None:
         def failed(error: Exception) -> None:
             for dialog in window.findChildren(CallingDialog):
                 dialog.reject()  # the count must not run ahead of what is saved
             show_error(window, error)
 
         window = self._controller.window
-        self._controller.edits.run(partial(edit, self._record.number, *arguments), otherwise=failed)
+        add = partial(self._controller.lab.records.add_calls, self._record.number, [call])
+        self._controller.edits.run(add, otherwise=failed)
 
     def _calling(self) -> QFrame:
         self.head_view, self.field_view, self._pictures = HeadView(), FieldView(), QStackedWidget()

@@ -18,7 +18,7 @@ from acrosome_app.text.translation import _, ngettext
 class ControlSlidesDialog(Dialog):
     def __init__(self, controller: AppController) -> None:
         super().__init__(controller.window, _("Control slides"), (860, 460))
-        self._records, self._tasks = controller.service.records, TaskQueue(self)
+        self._records, self._tasks = controller.lab.records, TaskQueue(self)
         self.slide, self.chart, self.text = choice(), ChartView(_("Control chart")), label()
         self.slide.setMinimumContentsLength(28)
         panel = framed(column(self.chart), "panel", 10)
@@ -34,7 +34,7 @@ class ControlSlidesDialog(Dialog):
         self._content = OrEmpty(framed(column(top, panel, self.text, grow=panel)), none_yet)
         self.lay_out(self._content, self.buttons())
         self.slide.currentIndexChanged.connect(self._load)
-        self._tasks.run(controller.service.herd.control_slides, self._list)
+        self._tasks.run(controller.lab.herd.control_slides, self._list)
 
     def _list(self, slides: list[str]) -> None:
         set_options(self.slide, {name: name for name in slides})

@@ -5,11 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from acrosome_app.analysis.guided_count import CountSession
-from acrosome_app.domain.messages import VerdictReason
-from acrosome_app.domain.records import Record
-from acrosome_app.domain.results import Verdict
-from acrosome_app.domain.samples import CLASSES, HeadKey, Label, Mark
+from acrosome_app.domain.calls import CLASSES, Answer, HeadKey, Mark, callers
+from acrosome_app.domain.records import Record, Step
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.calling import GUIDE, CallingDialog
 from acrosome_app.gui.menus import Menus
@@ -24,6 +21,8 @@ from acrosome_app.gui.widgets.basic import (
 from acrosome_app.gui.widgets.call_keys import DEFECTS_HINT
 from acrosome_app.gui.widgets.outcome import Outcome
 from acrosome_app.quantification.guided import LOOKS
+from acrosome_app.readings.guided_count import CountSession
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.text import names
 from acrosome_app.text.translation import _
 
@@ -31,15 +30,14 @@ from acrosome_app.text.translation import _
 class GuidedCountDialog(CallingDialog):
     def __init__(self, controller: AppController, record: Record, menus: Menus) -> None:
         title = _("Guided count: {sample}", sample=names.shortened(record.details.sample_id, 60))
-        sample, criteria = record.analysis.sample, controller.service.criteria(record)
+        sample, criteria = record.analysis.sample, controller.lab.editor.criteria(record)
         super().__init__(controller, record, title, criteria)
         self._menus, self._criteria = menus, criteria
-        self.session = CountSession(sample, record.analysis.scores, criteria)
-        operator = record.details.operator or controller.service.settings.operator
-        self.person.setText(sample.review.counters[-1] or operator)
+        self.session = CountSession(sample, self._assay, record.analysis.scores, criteria)
+        operator = record.details.operator or controller.lab.settings.operator
+        self.person.setText(sample.review.last_counter or operator)
         self._set_pages(self._start(), self._end())
-        self.finished.connect(lambda: controller.changed_elsewhere())
-        self.session.counting_on = self.session.is_over and self._can_count_on()
+        self.session.counting_on = self.session.is_over and controller.next_step is Step.COUNT
         if self.session.next_head():  # also when it is resumed, perhaps by someone else
             self._turn_to(self._start_page, can_undo=False)
         else:
@@ -63,12 +61,12 @@ class GuidedCountDialog(CallingDialog):
                 most=LOOKS[-1],
             )
         marks = (*CLASSES, Mark.UNCLEAR, Mark.NOT_A_HEAD)
-        keys = (self.keys.calls[Label(mark)].shortcut().toString() for mark in marks)
+        keys = (self.keys.calls[Answer(mark)].shortcut().toString() for mark in marks)
         lines = (*map(_, GUIDE), _("Not a head: debris, or anything else."))
         resumed = _(
             "{names} began this count (calls so far: {count}). If you are someone else, type your "
             "own name.",
-            names=self._record.analysis.sample.review.counted_by,
+            names=callers(self.session.calls.values()),
             count=len(self.session.calls),
         )
         return column(
@@ -113,30 +111,30 @@ class GuidedCountDialog(CallingDialog):
 
         return close_first
 
-    def _call(self, call: Label) -> None:
+    def _call(self, answer: Answer) -> None:
         if key := self.session.next_head():
-            self.session.call(key, call.mark)
-            self._save(self._controller.service.call, key, call, self.person.text())
+            self._save(self.session.call(key, answer, self.person.text()))
             self._advance()
 
     def _undo(self) -> None:
-        self._save(self._controller.service.mark, [self.session.undo()], None)
+        self._save(self.session.undo(self.person.text()))
         self._advance()
 
     def _advance(self) -> None:
         if key := self.session.next_head():
-            self._present(key, next(reversed(self.session.calls.values()), None))
+            last = next(reversed(self.session.calls.values()), None)
+            self._present(key, last.mark if last else None)
             self._show_progress()
         else:
             self._finish()
 
     def _show_progress(self) -> None:
         """The running percentage is not shown: it would sway the next call."""
-        session, totals = self.session, self.session.totals()
-        called, goal = totals[Mark.INTACT] + totals[Mark.DAMAGED], session.count.most_calls
-        if session.is_over:
+        session, goal = self.session, self.session.count.most_calls
+        called = sum(call.mark in self._assay.classes for call in session.calls.values())
+        if stopped := session.count.next_head() is None:
             goal = called + sum(1 for _key in session.waiting())
-        if session.is_over or self._criteria.fixed_count:
+        if stopped or self._criteria.fixed_count:
             text = _("{count} of {goal} called", count=called, goal=goal)
         else:
             goal = next(look for look in LOOKS if look > called)
@@ -154,7 +152,7 @@ class GuidedCountDialog(CallingDialog):
             control.hide()
         self._controller.changed_elsewhere()
         self._tasks.run(self._controller.edits.wait)
-        self._tasks.run(partial(self._controller.service.open, self._record.number), show)
+        self._tasks.run(partial(self._controller.lab.editor.open, self._record.number), show)
 
     def _show_outcome(self, record: Record) -> None:
         result = record.analysis.result
@@ -163,15 +161,10 @@ class GuidedCountDialog(CallingDialog):
             self._add.show()
             return
         self.outcome.show_result(result)
-        decided = result.verdict in (Verdict.PASS, Verdict.FAIL)
-        borderline = result.verdict_reason.code == VerdictReason.COUNT_UNDECIDED
-        next_step = self._count_on if borderline and self._can_count_on() else self._add
-        next_step = self._sign if decided else next_step
-        next_step.show()
-        next_step.setDefault(True)
-
-    def _can_count_on(self) -> bool:
-        return self.session.count.verdict is Verdict.COUNT_MORE and any(self.session.waiting())
+        offers = {Step.SIGNATURE: self._sign, Step.COUNT: self._count_on}
+        offer = offers.get(listing_of(record).next_step, self._add)
+        offer.show()
+        offer.setDefault(True)
 
     def _go_on(self) -> None:
         self.session.counting_on = True

@@ -12,6 +12,7 @@ from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.dialogs.messages import confirm, inform
 from acrosome_app.gui.dialogs.signer import SignerDialog, ask_pin_if_needed
 from acrosome_app.gui.widgets.basic import date_field, day_in, form, label
+from acrosome_app.lab.records.samples import loses_evidence
 from acrosome_app.lab.records.selections import delete_unsigned
 from acrosome_app.text.names import shortened
 from acrosome_app.text.translation import _, ngettext
@@ -19,7 +20,7 @@ from acrosome_app.text.translation import _, ngettext
 
 def ask_amendment(controller: AppController) -> None:
     def amend(by: str, pin: str) -> Callable[[], Record]:
-        return partial(controller.service.amend, number, by, why.text(), pin)
+        return partial(controller.lab.signing.amend, number, by, why.text(), pin)
 
     if controller.record:
         number, why = controller.record.number, QLineEdit()
@@ -33,17 +34,42 @@ def ask_amendment(controller: AppController) -> None:
 
 
 def save_details(controller: AppController, record: Record, details: Details) -> None:
-    service = controller.service
-    if service.raises_limit(record, details):
+    lab = controller.lab
+    if lab.samples.eases_terms(record, details):
         ask_pin_if_needed(
             controller.window,
             controller,
-            _("Changing a limit needs a PIN."),
-            lambda by, pin: partial(service.edit, record.number, details, by, pin),
+            _("An easier limit or minimum count for this sample needs a PIN."),
+            lambda by, pin: partial(lab.samples.edit, record.number, details, by, pin),
             lambda _record: controller.changed_elsewhere(),
         )
     else:
-        controller.change_record(record.number, service.edit, details)
+        controller.change_record(record.number, lab.samples.edit, details)
+
+
+def analyse_again(controller: AppController, model: str | None = None) -> None:
+    if (record := controller.record) is None:
+        return
+    if controller.lab.samples.gets_a_second_chance(record):
+        ask_pin_if_needed(
+            controller.window,
+            controller,
+            _("Analysing a sample again that has not passed needs a PIN."),
+            lambda by, pin: partial(controller.lab.staff.identify, by, pin),
+            partial(controller.analyse_again, record.number, model),
+        )
+    else:
+        controller.analyse_again(record.number, model, None)
+
+
+def exclude_field(controller: AppController, number: str, digest: str) -> None:
+    ask_pin_if_needed(
+        controller.window,
+        controller,
+        _("Leaving a field out needs a PIN."),
+        lambda by, pin: partial(controller.lab.reviews.exclude_field, number, digest, by, pin),
+        lambda _record: controller.changed_elsewhere(),
+    )
 
 
 def ask_day(controller: AppController, then: Callable[[date], None]) -> None:
@@ -55,8 +81,15 @@ def ask_day(controller: AppController, then: Callable[[date], None]) -> None:
 
 
 def ask_delete(controller: AppController, chosen: Sequence[Listing]) -> None:
-    def delete() -> int:
-        return delete_unsigned(controller.service, [listing.number for listing in unsigned])
+    def work(by: str, pin: str) -> Callable[[], int]:
+        return partial(delete_unsigned, controller.lab, [one.number for one in unsigned], by, pin)
+
+    def delete() -> None:
+        if any(map(loses_evidence, unsigned)):
+            reason = _("Deleting a sample that has not passed needs a PIN.")
+            ask_pin_if_needed(controller.window, controller, reason, work, deleted)
+        else:
+            controller.edits.run(work("", ""), deleted)
 
     def deleted(count: int) -> None:
         controller.show(None)
@@ -80,5 +113,5 @@ def ask_delete(controller: AppController, chosen: Sequence[Listing]) -> None:
         controller.window,
         f"{question}\n\n{named}",
         _("Delete"),
-        lambda: controller.edits.run(delete, deleted),
+        delete,
     )

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QLayout
 
-from acrosome_app.domain.labels import Position
+from acrosome_app.domain.calls import Answer, HeadKey, Mark, callers
 from acrosome_app.domain.names import name_key
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import HeadKey, Label
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.calling import CallingDialog
 from acrosome_app.gui.widgets.badges import Badge, marked
@@ -23,12 +22,11 @@ class SecondCountDialog(CallingDialog):
     def __init__(self, controller: AppController, record: Record) -> None:
         title = _("Second count: {sample}", sample=names.shortened(record.details.sample_id, 60))
         super().__init__(controller, record, title, Criteria())
-        self._stored = controller.service.second_calls
-        person, calls = self._stored.of(record.number)
-        self.count = SecondCount(record, calls)
-        self._first_reader = record.analysis.sample.review.counted_by
+        review = record.analysis.sample.review
+        self.count = SecondCount(record)
+        self._first_reader = callers((review.counted or review.marked).values())
         self._disputed: list[HeadKey] = []
-        self.person.setText(person)
+        self.person.setText(next((call.by for call in review.second.values()), ""))
         self._set_pages(self._start(), self._end())
         if any(self.count.waiting()):
             self._turn_to(self._start_page, can_undo=False)
@@ -40,7 +38,7 @@ class SecondCountDialog(CallingDialog):
 
     def _start(self) -> QLayout:
         def check(name: str) -> None:
-            first_readers = self._record.analysis.sample.review.counters
+            first_readers = self._first_reader.split(" + ")
             begin.setEnabled(name_key(name) not in ("", *map(name_key, first_readers)))
 
         begin = button(_("Start"), self._advance, primary=True)
@@ -49,7 +47,8 @@ class SecondCountDialog(CallingDialog):
         self.person.returnPressed.connect(begin.click)
         advice = _(
             "Someone other than {name} calls the same {heads}, without seeing the first calls. It "
-            "shows how well you agree, and does not change the result.",
+            "shows how well you agree. It does not change the figure, but a sample that is not yet "
+            "signed cannot pass if this count is above the limit.",
             name=self._first_reader or _("the first reader"),
             heads=names.heads(len(self.count.first)),
         )
@@ -68,19 +67,14 @@ class SecondCountDialog(CallingDialog):
         ends = row(key_button(self.undo), None, button(_("Close"), self.accept, primary=True))
         return column(self.headline, self.findings, self._caption, self.gallery, ends, spacing=10)
 
-    def _call(self, call: Label) -> None:
+    def _call(self, answer: Answer) -> None:
         if key := next(self.count.waiting(), None):
-            self.count.calls[key] = call.mark
-            self._save(self._stored.add, self._position(key), self.person.text().strip(), call.mark)
+            self._save(self.count.call(key, answer.mark, self.person.text()))
             self._advance()
 
     def _undo(self) -> None:
-        key, _mark = self.count.calls.popitem()
-        self._save(self._stored.remove, self._position(key))
+        self._save(self.count.undo(self.person.text()))
         self._advance()
-
-    def _position(self, key: HeadKey) -> Position:
-        return key[0], self._heads[key].x, self._heads[key].y
 
     def _advance(self) -> None:
         calls, goal = self.count.calls, len(self.count.first)
@@ -104,4 +98,4 @@ class SecondCountDialog(CallingDialog):
         self._turn_to(self._end_page, can_undo=True)
 
     def _badge(self, place: int) -> Badge:
-        return marked(self.count.calls[self._disputed[place]])
+        return marked(Mark(self.count.calls[self._disputed[place]]))

@@ -40,7 +40,7 @@ class SettingsDialog(Dialog):
         super().__init__(controller.window, _("Settings"), (700, 470))
         self._controller = controller
         self._tasks = TaskQueue(self)
-        settings = controller.service.settings
+        settings = controller.lab.settings
         self.limits, self.categories = Limits(settings), Categories(settings.criteria)
         pages = {
             _("Laboratory"): self._laboratory(settings),
@@ -160,21 +160,21 @@ class SettingsDialog(Dialog):
 
     def _save(self) -> None:
         def save(by: str, pin: str) -> Callable[[], None]:
-            return partial(service.save_settings, wanted, by, pin)
+            return partial(lab.save_settings, wanted, by, pin)
 
         def saved(_outcome: object) -> None:
             self.accept()
             controller.reconfigured()
 
-        controller, service, wanted = self._controller, self._controller.service, self._settings()
-        if wanted.limits() == service.settings.limits():
+        controller, lab, wanted = self._controller, self._controller.lab, self._settings()
+        if wanted.limits() == lab.settings.limits():
             controller.edits.run(save("", ""), saved)
         else:
             ask_pin_if_needed(self, controller, _("Changing a limit needs a PIN."), save, saved)
 
     def _settings(self) -> Settings:
         return replace(
-            self._controller.service.settings,
+            self._controller.lab.settings,
             laboratory=Laboratory(
                 self.name.text().strip(), self.address.text().strip(), self._logo
             ),

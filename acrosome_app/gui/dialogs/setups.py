@@ -7,10 +7,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from acrosome_app.analysis.warnings import about_images, why_no_result
+from acrosome_app.analysis.analyser import measure_for
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.heads import Field
+from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import HEAD_LENGTH_PX, UM_PER_PX, Setup, Species
-from acrosome_app.domain.samples import Mark, Sample
+from acrosome_app.domain.samples import Sample
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.dialogs.file_pickers import IMAGES, pick_file
@@ -27,6 +29,7 @@ from acrosome_app.gui.widgets.basic import (
     set_current,
 )
 from acrosome_app.gui.widgets.field_view import FieldView
+from acrosome_app.readings.warnings import about_images, why_no_result
 from acrosome_app.text import names, reasons
 from acrosome_app.text import results as wording
 from acrosome_app.text.numbers import decimal
@@ -70,7 +73,7 @@ class SetupDialog(Dialog):
         self._tasks = TaskQueue(self)
         self._image = Path(field.path) if field and Path(field.path).exists() else None
         self._line_px = 0.0
-        settings = controller.service.settings
+        settings = controller.lab.settings
         self._saved = {setup.name: setup for setup in settings.setups}
         self.name = choice({name: name for name in self._saved}, settings.setup_name)
         self.name.setEditable(True)
@@ -165,7 +168,11 @@ class SetupDialog(Dialog):
             self.outcome.setText(_("Choose an image to see the outlines."))
         else:
             self.outcome.setText(_("Finding heads…"))
-            work = partial(self._controller.service.preview, self._image, self._setup())
+            lab, image, setup = self._controller.lab, self._image, self._setup()
+
+            def work() -> Sample:
+                return finish(measure_for([image], setup, lab.library.load()))[0]
+
             self._tasks.run_newest("preview", work, self._show)
 
     def _show(self, sample: Sample) -> None:

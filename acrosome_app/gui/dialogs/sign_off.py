@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.records import Listing, Need, Record, State
+from acrosome_app.domain.records import Listing, Record, State, Step
+from acrosome_app.domain.results import Verdict
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.messages import inform
 from acrosome_app.gui.dialogs.signer import SignerDialog
@@ -30,7 +31,7 @@ def ask_sign_off(controller: AppController, chosen: Sequence[Listing]) -> None:
     if len(chosen) > 1:
         _ask_for_many(controller, chosen)
     elif record and record.analysis.result:
-        read = partial(Unsigned.of, record, record.analysis.result, controller.service.records)
+        read = partial(Unsigned.of, record, record.analysis.result, controller.lab.records)
         controller.edits.run(read, partial(_ask_for_one, controller, record))
 
 
@@ -44,7 +45,7 @@ def _ask_for_one(controller: AppController, record: Record, sample: Unsigned) ->
         parts.append(label(missing, tone="caution"))
     dialog = SignerDialog(controller.window, controller, _("Sign off"))
     if not dialog.person.currentText():
-        dialog.person.setCurrentText(record.analysis.sample.review.counters[-1])
+        dialog.person.setCurrentText(record.analysis.sample.review.last_counter)
     _ask(dialog, controller, lambda: [sample], *parts)
 
 
@@ -54,13 +55,15 @@ def _ask_for_many(controller: AppController, chosen: Sequence[Listing]) -> None:
             return [sample for sample, box in zip(ready, boxes, strict=True) if box.isChecked()]
 
         listings = [sample.listing for sample in ready]
-        doubts = {number: names.name(Need.ROUTINE_CHECK) for number in due} | {
+        doubts = {number: names.name(Step.ROUTINE_CHECK) for number in due} | {
             sample.listing.number: _("replicates disagree") for sample in ready if sample.disputed
         }
         boxes = [
             tick(
                 names.shortened(one.sample_id, 28).replace("&", "&&"),
-                one.need is Need.SIGNATURE and one.number not in doubts,
+                one.next_step is Step.SIGNATURE
+                and one.verdict in (Verdict.PASS, Verdict.FAIL)
+                and one.number not in doubts,
             )
             for one in listings
         ]
@@ -81,13 +84,13 @@ def _ask_for_many(controller: AppController, chosen: Sequence[Listing]) -> None:
 
     watched = controller.watching and controller.watching[1]
     unsigned = [one for one in chosen if one.state is State.OPEN and one.number != watched]
-    due = {one.number for one in chosen if one.need is Need.ROUTINE_CHECK}
+    due = {one.number for one in chosen if one.next_step is Step.ROUTINE_CHECK}
     if len(unsigned) > _MOST_SIGNED_AT_ONCE:
         text = _("At most {count} samples are signed off at once.", count=_MOST_SIGNED_AT_ONCE)
         inform(controller.window, text)
     else:
         numbers = [one.number for one in unsigned]
-        controller.edits.run_job(partial(ready_to_sign, controller.service, numbers), show)
+        controller.edits.run_job(partial(ready_to_sign, controller.lab, numbers), show)
 
 
 def _ask(
@@ -108,7 +111,7 @@ def _ask(
 
     dialog.ask(
         _("Sign off"),
-        lambda by, pin: partial(sign_all, controller.service, samples(), by, pin),
+        lambda by, pin: partial(sign_all, controller.lab, samples(), by, pin),
         signed,
         *parts,
         label(_(_FREEZES), tone="muted"),

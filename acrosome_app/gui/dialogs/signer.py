@@ -30,13 +30,13 @@ class SignerDialog(Dialog):
     ) -> None:
         """`with_pin` asks for a PIN even while they are off."""
         super().__init__(parent, title, size_px)
-        self._controller, staff = controller, controller.service.staff
+        self._controller, staff = controller, controller.lab.staff
         self._with_pin = with_pin or staff.pins_are_on()
         self.person = QComboBox(editable=True)
         self.person.addItems(
             [one.name for one in staff.technicians.all() if one.pin_hash or not self._with_pin]
         )
-        self.person.setCurrentText(controller.service.settings.operator)
+        self.person.setCurrentText(controller.lab.settings.operator)
         self.pin = pin_field()
         self.refusal = label(tone="bad")
         self._required: Sequence[QLineEdit] = ()
@@ -111,7 +111,7 @@ def ask_pin_if_needed(
     then: Callable[[Any], object],
 ) -> None:
     """For acts that need no name until PINs are on."""
-    if controller.service.staff.pins_are_on():
+    if controller.lab.staff.pins_are_on():
         SignerDialog(parent, controller, _("PIN")).ask(_("Confirm"), work, then, label(reason))
     else:
-        controller.edits.run(work(controller.service.settings.operator, ""), then)
+        controller.edits.run(work(controller.lab.settings.operator, ""), then)

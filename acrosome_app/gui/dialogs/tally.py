@@ -1,17 +1,20 @@
 """A tally counter, for reading at the eyepiece."""
 
 from collections import Counter
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressBar
 
-from acrosome_app.analysis.by_eye import tally_target
+from acrosome_app.assays import ASSAYS
+from acrosome_app.domain.calls import Answer, Call, Mark
 from acrosome_app.domain.records import Record
-from acrosome_app.domain.samples import CLASSES, Label, Mark
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.base import Dialog
+from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.widgets.basic import column, framed, key_action, key_button, label
 from acrosome_app.gui.widgets.call_keys import DEFECTS_HINT, CallKeys, in_rows
+from acrosome_app.readings.by_eye import TallySession
 from acrosome_app.text import names
 from acrosome_app.text.translation import _
 
@@ -21,12 +24,14 @@ class TallyDialog(Dialog):
         title = _("Tally: {sample}", sample=names.shortened(record.details.sample_id, 60))
         super().__init__(controller.window, title, (640, 0))
         self._controller, self._number = controller, record.number
-        self._calls = list(record.analysis.sample.review.tally or ())
-        self._target = tally_target(controller.service.criteria(record))
-        self.keys = CallKeys(self, controller.service.criteria(record), [Mark.UNCLEAR], self._add)
+        sample, criteria = record.analysis.sample, controller.lab.editor.criteria(record)
+        self.session = TallySession(sample, assay := ASSAYS[sample.assay], criteria)
+        self._person = record.details.operator or controller.lab.settings.operator
+        self.keys = CallKeys(self, assay, criteria, [Mark.UNCLEAR], self._add)
+        self.finished.connect(lambda: controller.changed_elsewhere())
         self.totals = {call: label(role="figure") for call in self.keys.calls}
         self.progress, self._bar = label(role="heading"), QProgressBar(textVisible=False)
-        self._bar.setMaximum(self._target)
+        self._bar.setMaximum(self.session.target)
         self._undo = key_action(self, _("Undo"), ("Backspace", "Ctrl+Z"), self._take_back)
         counters = []
         for call, action in self.keys.calls.items():
@@ -47,32 +52,33 @@ class TallyDialog(Dialog):
         )
         self._show()
 
-    @property
-    def _called(self) -> int:
-        return sum(call.mark in CLASSES for call in self._calls)
-
-    def _add(self, call: Label) -> None:
-        self._calls.append(call)
-        if call.mark in CLASSES and self._called == self._target:
+    def _add(self, answer: Answer) -> None:
+        before = self.session.called
+        self._save(self.session.call(answer, self._person))
+        if before < self.session.target <= self.session.called:
             QApplication.beep()
-        self._save()
 
     def _take_back(self) -> None:
-        self._calls.pop()
-        self._save()
+        self._save(self.session.undo(self._person))
 
-    def _save(self) -> None:
-        controller = self._controller
-        controller.change_record(self._number, controller.service.tally, tuple(self._calls))
+    def _save(self, call: Call) -> None:
+        def failed(error: Exception) -> None:
+            for dialog in window.findChildren(TallyDialog):
+                dialog.reject()  # the tally must not run ahead of what is saved
+            show_error(window, error)
+
+        window = self._controller.window
+        add = partial(self._controller.lab.records.add_calls, self._number, [call])
+        self._controller.edits.run(add, otherwise=failed)
         self._show()
 
     def _show(self) -> None:
-        totals = Counter(Label(call.mark, grade=call.grade) for call in self._calls)
+        totals = Counter(Answer(call.mark, call.grade) for call in self.session.calls)
         for call, total in self.totals.items():
             total.setText(str(totals[call]))
-        text = _("{count} of {goal} called", count=self._called, goal=self._target)
-        if self._called >= self._target:
+        text = _("{count} of {goal} called", count=self.session.called, goal=self.session.target)
+        if self.session.called >= self.session.target:
             text += " · ✓ " + _("The target is reached.")
         self.progress.setText(text)
-        self._bar.setValue(min(self._called, self._target))
-        self._undo.setEnabled(bool(self._calls))
+        self._bar.setValue(min(self.session.called, self.session.target))
+        self._undo.setEnabled(bool(self.session.calls))

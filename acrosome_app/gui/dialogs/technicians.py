@@ -22,7 +22,7 @@ _MOST_ENTRIES_SHOWN = 2000
 class TechniciansDialog(Dialog):
     def __init__(self, controller: AppController) -> None:
         super().__init__(controller.window, _("Technicians and PINs"), (720, 480))
-        self._controller, self._staff = controller, controller.service.staff
+        self._controller, self._staff = controller, controller.lab.staff
         self._tasks, self._pins_are_on = TaskQueue(self), False
         columns: list[Column[Technician]] = [
             Column(_("Name"), lambda one: one.name),

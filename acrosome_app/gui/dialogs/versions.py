@@ -1,6 +1,7 @@
 """A sample's original result and its amendments."""
 
 from collections.abc import Callable
+from functools import partial
 
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import Result
@@ -25,9 +26,9 @@ class VersionsDialog(Dialog):
         self._export.setEnabled(False)
         self.lay_out(self.versions, self.buttons(self._export))
         if latest := controller.record:
-            load = controller.service.records.load
-            revisions = range(latest.revision + 1)
-            TaskQueue(self).run(lambda: [load(latest.number, k) for k in revisions], self._list)
+            load = controller.lab.records.load
+            revisions = partial(controller.lab.records.revisions_of, latest.number)
+            TaskQueue(self).run(lambda: [load(latest.number, k) for k in revisions()], self._list)
 
     def _list(self, records: list[Record]) -> None:
         self._records = records

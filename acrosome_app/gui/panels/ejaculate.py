@@ -25,7 +25,7 @@ from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
 from acrosome_app.gui.widgets.table import Column, Table, verdict_tone
 from acrosome_app.lab.herd import ejaculates
-from acrosome_app.lab.records.outdated import without_outdated_verdicts
+from acrosome_app.lab.records.worklist import without_outdated_verdicts
 from acrosome_app.report.charts.ejaculate import draw_replicates, draw_storage
 from acrosome_app.text import comparisons, records
 from acrosome_app.text.numbers import day, hours
@@ -98,7 +98,7 @@ class EjaculatePage(RecordsPage):
             self.tabs.setCurrentIndex(_REPLICATES)
             self._controller.page_wanted.emit(Page.EJACULATE)
 
-        stored = self._controller.service.records
+        stored = self._controller.lab.records
         self._tasks.run(partial(ejaculates.compare_chosen, chosen, stored), show)
 
     def _forget_chosen(self, page: Page) -> None:
@@ -107,16 +107,16 @@ class EjaculatePage(RecordsPage):
 
     def _load(self) -> None:
         def read() -> tuple[list[Listing], list[Replicates]]:
-            if not (found := service.records.listings(numbers)):
+            if not (found := lab.records.listings(numbers)):
                 return [], []
             if len(found) > 1:
-                groups = [ejaculates.compare_chosen(found, service.records)]
+                groups = [ejaculates.compare_chosen(found, lab.records)]
             else:
-                found = ejaculates.reads_of(found[0], service.records)
+                found = ejaculates.reads_of(found[0], lab.records)
                 groups = ejaculates.replicate_groups(found)
-            return without_outdated_verdicts(service, found), groups
+            return without_outdated_verdicts(lab, found), groups
 
-        service, wanted = self._controller.service, self._controller.wanted
+        lab, wanted = self._controller.lab, self._controller.wanted
         numbers = self._chosen or ([wanted] if wanted else [])
         self._tasks.run_newest("reads", read, lambda found: self._show(*found))
 

@@ -100,10 +100,10 @@ class HerdPage(RecordsPage):
             _("Merge or rename…"), lambda: ask_to_merge(controller, self._animal)
         )
         self.separate = menu.addAction(
-            _("Separate its names again"), lambda: self._change(controller.service.herd.separate)
+            _("Separate its names again"), lambda: self._change(controller.lab.herd.separate)
         )
         self.retire = menu.addAction(
-            "", lambda: self._change(controller.service.herd.retire, not self._animal.retired)
+            "", lambda: self._change(controller.lab.herd.retire, not self._animal.retired)
         )
         edit = QPushButton(icon("pencil-simple"), _("Edit"))
         edit.setMenu(menu)
@@ -123,7 +123,7 @@ class HerdPage(RecordsPage):
             self.content.show_content(standings)
             self._narrow()
 
-        self._tasks.run_newest("herd", partial(overview, self._controller.service), show)
+        self._tasks.run_newest("herd", partial(overview, self._controller.lab), show)
 
     def _narrow(self) -> None:
         def matches(animal: Animal) -> bool:
@@ -145,7 +145,7 @@ class HerdPage(RecordsPage):
             self.name.setText(_name(animal))
             self.separate.setEnabled(bool(animal.other_names))
             self.retire.setText(_("Bring back into service") if animal.retired else _("Retire"))
-            find = partial(history, animal, self._controller.service.records)
+            find = partial(history, animal, self._controller.lab.records)
             self._tasks.run_newest("history", find, partial(self._show_history, animal))
 
     def _show_history(self, animal: Animal, results: list[Listing]) -> None:
@@ -154,7 +154,7 @@ class HerdPage(RecordsPage):
         if results:
             latest = results[-1]
             lines[0] = " · ".join(filter(None, (lines[0], latest.product)))
-            limit = self._controller.service.settings.criteria_for(latest.product).limit_fraction
+            limit = self._controller.lab.settings.criteria_for(latest.product).limit_fraction
             chart = partial(draw_trend, results, limit)
         if animal.other_names:
             lines.append(_("Also called: {names}.", names=", ".join(animal.other_names)))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from acrosome_app.domain.results import Method, Result
+from acrosome_app.domain.results import Method, ModelReading, Result
 from acrosome_app.gui.widgets.basic import column, label, row, scrolling
 from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.report.charts import result as result_charts
@@ -34,18 +34,19 @@ class MethodsPanel(QFrame):
         layout.setContentsMargins(0, 8, 0, 0)
 
     def show_result(self, result: Result | None) -> None:
-        self.curves.show_chart(partial(result_charts.both_curves, result) if result else None)
+        reading = result.by_model if result else None
+        self.curves.show_chart(partial(result_charts.both_curves, reading) if reading else None)
         self.precision.show_chart(
-            partial(result_charts.precision_recall, result) if result else None
+            partial(result_charts.precision_recall, reading) if reading else None
         )
-        if result is None:
+        if result is None or reading is None:
             for text in (self.names, self.values, self.flagged, self.facts):
                 text.clear()
             return
-        self.names.setText("\n".join(_method_name(method, result) for method in result.methods))
-        self.values.setText("\n".join(map(percent, result.methods.values())))
+        self.names.setText("\n".join(_method_name(method, result) for method in reading.methods))
+        self.values.setText("\n".join(map(percent, reading.methods.values())))
         self.flagged.setText(wording.flagged(result))
-        self.facts.setText(_facts(result))
+        self.facts.setText(_facts(result, reading))
 
 
 def _method_name(method: Method, result: Result) -> str:
@@ -54,19 +55,19 @@ def _method_name(method: Method, result: Result) -> str:
     return names.name(method)
 
 
-def _facts(result: Result) -> str:
+def _facts(result: Result, reading: ModelReading) -> str:
     members = ", ".join(
         f"{names.name(classifier)} {percent(fraction)}"
-        for classifier, fraction in result.committee.items()
+        for classifier, fraction in reading.committee.items()
     )
     committee = _("Cross-checks: {figures}.", figures=members)
     rejected = _("Rejected: {heads}.", heads=wording.rejections(result))
-    pixels = decimal(result.head_length_px, 0)
-    if result.head_length_um:
+    pixels = decimal(result.heads.length_px, 0)
+    if result.heads.length_um:
         length = _(
             "Heads are {pixels} px long ({microns} µm).",
             pixels=pixels,
-            microns=decimal(result.head_length_um),
+            microns=decimal(result.heads.length_um),
         )
     else:
         length = _("Heads are {pixels} px long.", pixels=pixels)

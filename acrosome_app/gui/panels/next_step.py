@@ -4,83 +4,79 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from acrosome_app.analysis.guided_count import CountSession
-from acrosome_app.domain.messages import VerdictReason
-from acrosome_app.domain.records import Need, Record
-from acrosome_app.domain.results import Basis, Verdict
+from acrosome_app.domain.records import Record, Step
+from acrosome_app.domain.results import Verdict
 from acrosome_app.gui.controller import AppController, Page
 from acrosome_app.gui.menus import Menus
 from acrosome_app.lab.capture.target import head_target, heads_counted
-from acrosome_app.text.translation import _, ngettext
+from acrosome_app.text.translation import N_, _, ngettext
+
+_SIGNED = N_("This result is signed off.")
+_UNDECIDABLE = N_("More counting would not decide this sample. You can report it as it is.")
 
 
 @dataclass(frozen=True)
-class Step:
+class Offer:
     prompt: str
     button: str
     take: Callable[[], object]
 
 
-def next_step(record: Record, controller: AppController, menus: Menus) -> Step:
+def offer_for(record: Record, controller: AppController, menus: Menus) -> Offer:
+    """The record's next step, in words and with the means that are at hand."""
     if controller.watching and controller.watching[1] == record.number:
-        target = head_target(controller.service.criteria(record))
+        target = head_target(controller.lab.editor.criteria(record))
         prompt = _watching(controller.watching[0].folder.name, record, target)
-        return Step(prompt, _("Stop watching"), controller.stop_watching)
-    at_bench = controller.at_bench == record.number
-    if record.signature and at_bench:
-        return Step(
-            _("This result is signed off."), _("Start the next sample…"), menus.next_sample.trigger
-        )
-    if record.signature:
-        worklist = menus.pages[Page.WORKLIST].trigger
-        return Step(_("This result is signed off."), _("Go to the worklist"), worklist)
-    if record.waiting_paths and controller.jobs.busy:
-        return Step(_("The images are being analysed."), _("Cancel"), controller.jobs.cancel)
-    if record.waiting_paths:
-        analyse = partial(controller.analyse, record.number)
-        return Step(_("Some images have not been analysed yet."), _("Analyse now"), analyse)
-    if controller.better_model and not controller.jobs.busy:
-        prompt, name = controller.better_model
-        return Step(prompt, _("Analyse again"), partial(controller.analyse_again, name))
-    return _towards_a_verdict(
-        record, menus, count_is_due=controller.count_is_due, at_bench=at_bench
-    )
+        return Offer(prompt, _("Stop watching"), controller.stop_watching)
+    at_bench, result = controller.at_bench == record.number, record.analysis.result
+    match controller.next_step:
+        case Step.ANALYSIS if controller.jobs.busy:
+            return Offer(_("The images are being analysed."), _("Cancel"), controller.jobs.cancel)
+        case Step.ANALYSIS | Step.NEW_VERDICT:
+            analyse = partial(controller.analyse, record.number)
+            return Offer(_("Some images have not been analysed yet."), _("Analyse now"), analyse)
+        case Step.IMAGES:
+            why = (
+                _("The verdict needs more heads.")
+                if result
+                else _("There are no heads to count yet.")
+            )
+            if at_bench:
+                return Offer(why, _("Capture more"), menus.capture_more.trigger)
+            return Offer(why, _("Add more images…"), menus.add_images.trigger)
+        case Step.COUNT:
+            return Offer(*_to_count(record), menus.count.trigger)
+        case Step.ROUTINE_CHECK:
+            prompt = _("A routine check of the model is due on this sample.")
+            return Offer(prompt, _("Start the guided count"), menus.count.trigger)
+        case Step.SIGNATURE:
+            decided = result and result.verdict in (Verdict.PASS, Verdict.FAIL)
+            prompt = _("The verdict is clear.") if decided else _(_UNDECIDABLE)
+            return Offer(prompt, _("Sign off now…"), menus.sign_off.trigger)
+        case Step.EXPORT:
+            prompt = _("This result is signed off, but has not reached the exchange folder.")
+            return Offer(prompt, _("Try again"), controller.signed.emit)
+        case Step.NOTHING if at_bench:
+            return Offer(_(_SIGNED), _("Start the next sample…"), menus.next_sample.trigger)
+    return Offer(_(_SIGNED), _("Go to the worklist"), menus.pages[Page.WORKLIST].trigger)
 
 
-def _towards_a_verdict(record: Record, menus: Menus, *, count_is_due: bool, at_bench: bool) -> Step:
-    result, sample = record.analysis.result, record.analysis.sample
-    by_eye = result is not None and result.basis is not Basis.MODEL
-    decided = result is not None and result.verdict in (Verdict.PASS, Verdict.FAIL)
-    calls = sample.review.blind_calls
-    count = menus.count.trigger
-    more = _("Add more images…"), menus.add_images.trigger
-    if at_bench:
-        more = _("Capture more"), menus.capture_more.trigger
-    if record.need is Need.SIGNATURE and not count_is_due:
-        return Step(_("The verdict is clear."), _("Sign off now…"), menus.sign_off.trigger)
+def _to_count(record: Record) -> tuple[str, str]:
+    result, calls = record.analysis.result, len(record.analysis.sample.review.counted)
     if record.is_tally:
-        return Step(_("The tally has not settled the verdict."), _("Go on tallying"), count)
-    if not CountSession.is_possible(sample):
-        return Step(_("There are no heads to count yet."), *more)
-    if result and result.verdict_reason.code == VerdictReason.COUNT_UNDECIDED:
-        return Step(_("The sample is borderline."), _("Count on"), count)
-    if by_eye and result and result.verdict_reason.code == VerdictReason.TOO_CLOSE:
-        prompt = _("The sample is too close to the limit to decide. You can report it as that.")
-        return Step(prompt, _("Sign off now…"), menus.sign_off.trigger)
-    if record.need is Need.IMAGES:
-        return Step(_("The verdict needs more heads."), *more)
+        return _("The tally has not settled the verdict."), _("Go on tallying")
+    if result and result.count and result.count.blind:
+        return _("The sample is borderline."), _("Count on")
     if calls:
         prompt = ngettext(
             "The guided count has {count} call.", "The guided count has {count} calls.", calls
         )
-        return Step(prompt, _("Go on counting"), count)
-    if decided:
-        prompt = _("A routine check of the model is due on this sample.")
-    elif result and not result.reliable:
+        return prompt, _("Go on counting")
+    if result and not result.reliable:
         prompt = _("The model cannot read this sample. Call some heads by eye to get a verdict.")
     else:
         prompt = _("Call some heads by eye to get a verdict. It takes a few minutes.")
-    return Step(prompt, _("Start the guided count"), count)
+    return prompt, _("Start the guided count")
 
 
 def _watching(folder: str, record: Record, target: int) -> str:

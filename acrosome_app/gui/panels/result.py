@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from acrosome_app.domain.records import Record
-from acrosome_app.domain.results import Result
+from acrosome_app.domain.results import ModelReading, Result
 from acrosome_app.gui.widgets.basic import (
     column,
     framed,
@@ -74,18 +74,18 @@ class ResultPanel(QFrame):
         show_text(self.counts, _counts(scored) if scored else None)
         show_text(self.review, wording.review(scored) if scored else None)
         self.target.hide()
-        if scored:
-            self._show_scores(scored)
+        if scored and scored.by_model:
+            self._show_scores(scored, scored.by_model)
 
-    def _show_scores(self, result: Result) -> None:
+    def _show_scores(self, result: Result, reading: ModelReading) -> None:
         self.counts.setToolTip(tooltip(_("Rejected: {heads}", heads=wording.rejections(result))))
         wanted = result.criteria.minimum_heads
         self._not_used.setVisible(result.count is not None)
         self.target.setRange(0, wanted)
-        self.target.setValue(result.heads_counted)
-        self.target.setVisible(result.heads_counted < wanted and result.count is None)
-        self.histogram.show_chart(partial(result_charts.histogram, result))
-        self.curve.show_chart(partial(result_charts.hd_curve, result))
+        self.target.setValue(result.heads.counted)
+        self.target.setVisible(result.heads.counted < wanted and result.count is None)
+        self.histogram.show_chart(partial(result_charts.histogram, reading))
+        self.curve.show_chart(partial(result_charts.hd_curve, reading, result))
 
 
 def _counts(result: Result) -> str:

@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QLayout
 
+from acrosome_app.domain.calls import HeadKey, Mark
 from acrosome_app.domain.heads import Field, Head
 from acrosome_app.domain.results import Analysis
-from acrosome_app.domain.samples import HeadKey, Mark, Sample, Selection
+from acrosome_app.domain.samples import Sample
 from acrosome_app.gui.controller import AppController
+from acrosome_app.gui.dialogs.questions import exclude_field
 from acrosome_app.gui.panels.methods import MethodsPanel
 from acrosome_app.gui.widgets.badges import Badge, badge_in
 from acrosome_app.gui.widgets.basic import (
@@ -68,7 +70,7 @@ class ReviewPanel(QFrame):
         self._restore = self.marks[_MARKS.index(Mark.RESTORED)]
         self.grade = GradeButton(self, self._mark)
         controller.configured.connect(
-            lambda: self.grade.offer(controller.service.settings.criteria.grades)
+            lambda: self.grade.offer(controller.lab.settings.criteria.grades)
         )
         self.add_head = button(_("Add head"), self._enable, _("Then click a head that was missed"))
         self.add_head.setCheckable(True)
@@ -201,7 +203,7 @@ class ReviewPanel(QFrame):
             ]
             self.view.show_field(field, badges)
             self.view.select({place for digest, place in self.selection if digest == field.digest})
-            self.excluded.setChecked(field.digest in analysis.sample.review.excluded_fields)
+            self.excluded.setChecked(field.digest in analysis.sample.excluded_fields)
         self._enable()
 
     def _select(self, keys: Sequence[HeadKey]) -> None:
@@ -220,7 +222,9 @@ class ReviewPanel(QFrame):
 
     def _add_head_at(self, x: float, y: float) -> None:
         if self.add_head.isChecked() and self.view.field:
-            self._controller.change(self._controller.service.add_head, self.view.field.digest, x, y)
+            self._controller.change(
+                self._controller.lab.reviews.add_head, self.view.field.digest, x, y
+            )
             self.add_head.setChecked(False)
 
     def _select_in_both(self, keys: Sequence[HeadKey]) -> None:
@@ -256,7 +260,7 @@ class ReviewPanel(QFrame):
             return
         if mark is Mark.RESTORED:
             keys = [key for key in keys if self._is_rejected(key)]
-        self._controller.change(self._controller.service.mark, keys, mark, Selection.PICKED, grade)
+        self._controller.change(self._controller.lab.reviews.mark, keys, mark, grade)
         if self.tabs.currentIndex() == _HEADS:
             self.gallery.advance()
             self.gallery.setFocus(Qt.FocusReason.OtherFocusReason)
@@ -272,13 +276,21 @@ class ReviewPanel(QFrame):
 
     def _confirm_page(self) -> None:
         keys = [self.keys[place] for place in self.gallery.visible_rows()]
-        self._controller.change(self._controller.service.confirm, keys)
+        self._controller.change(self._controller.lab.reviews.confirm, keys)
         self.gallery.turn_page()
         self.gallery.setFocus()
 
     def _toggle_field(self) -> None:
         field = self._analysis.sample.fields[self.fields.currentIndex()]
-        self._controller.change(self._controller.service.toggle_field, field.digest)
+        controller, left_out = (
+            self._controller,
+            field.digest in self._analysis.sample.excluded_fields,
+        )
+        self.excluded.setChecked(left_out)  # until the change has been allowed and saved
+        if left_out:
+            controller.change(controller.lab.reviews.include_field, field.digest)
+        elif controller.record:
+            exclude_field(controller, controller.record.number, field.digest)
 
 
 def _layout(fields: Sequence[Field]) -> list[object]:

@@ -8,8 +8,9 @@ from acrosome_app.domain.messages import WarningCode
 from acrosome_app.domain.records import Record
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.messages import inform
+from acrosome_app.gui.dialogs.questions import analyse_again
 from acrosome_app.gui.menus import Menus
-from acrosome_app.gui.panels.next_step import next_step
+from acrosome_app.gui.panels.next_step import offer_for
 from acrosome_app.gui.panels.review import ReviewPanel
 from acrosome_app.gui.widgets.basic import (
     OneLine,
@@ -40,6 +41,9 @@ class SamplePanel(QFrame):
         self.remedy = button("", lambda: self._remedy(), primary=True)
         key = label(actions.next_step.shortcut().toString(), tone="muted", wrap=False)
         self._banner = framed(row(self.prompt, key, self.remedy, grow=self.prompt), "notice", 8)
+        self.advice = label(tone="muted")
+        self.again = button(_("Analyse again"), self._analyse_again)
+        self._advice = framed(row(self.advice, self.again, grow=self.advice))
         read = button(_("Read…"), lambda: inform(self.window(), self._all_warnings))
         read.setStyleSheet("padding: 1px 10px")
         self._notes = framed(row(self.warnings, read, grow=self.warnings))
@@ -50,7 +54,9 @@ class SamplePanel(QFrame):
             action_button(actions.export, _("Report…")),
         )
         header = column(row(self.title, *buttons, grow=self.title), self.about, spacing=0)
-        content = column(header, self._banner, self._notes, self.review, grow=self.review)
+        content = column(
+            header, self._banner, self._advice, self._notes, self.review, grow=self.review
+        )
         content.addStretch(0)
         content.setContentsMargins(12, 10, 12, 10)
         self.setProperty("role", "panel")
@@ -77,10 +83,17 @@ class SamplePanel(QFrame):
 
     def _prompt(self) -> None:
         if record := self._controller.record:
-            step = next_step(record, self._controller, self._menus)
+            step = offer_for(record, self._controller, self._menus)
             self._remedy = step.take
             self.prompt.setText(step.prompt)
             self.remedy.setText(step.button)
+            better, idle = self._controller.better_model, not self._controller.jobs.busy
+            self.advice.setText(better[0] if better else "")
+            self._advice.setVisible(bool(better) and idle and not record.waiting_paths)
+
+    def _analyse_again(self) -> None:
+        if better := self._controller.better_model:
+            analyse_again(self._controller, better[1])
 
 
 def _facts(record: Record) -> list[str]:

@@ -38,9 +38,9 @@ class Toolbar(QToolBar):
         controller.configured.connect(self._fill)
 
     def _fill(self) -> None:
-        library = self._controller.service.library
+        library = self._controller.lab.library
         models = {AUTOMATIC: _("Automatic")} | {name: name for name in library.names()}
         set_options(self.model, models, library.choice())
-        settings = self._controller.service.settings
+        settings = self._controller.lab.settings
         setups = {setup.name: names.setup_name(setup) for setup in (Setup(), *settings.setups)}
         set_options(self.setup, setups, settings.setup.name)

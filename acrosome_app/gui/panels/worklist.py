@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from acrosome_app.domain.records import Listing, Need, Order, Search, State
+from acrosome_app.domain.records import Listing, Order, Search, State, Step
 from acrosome_app.domain.results import Verdict
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.icons import icon
@@ -36,14 +36,14 @@ from acrosome_app.text.translation import N_, _
 _PAGE = 200
 """Rows are read this many at a time, so that years of records open at once."""
 _NEED_SIGNS = {
-    Need.ANALYSIS: "hourglass",
-    Need.IMAGES: "image",
-    Need.COUNT: "eye",
-    Need.ROUTINE_CHECK: "eye",
-    Need.NEW_VERDICT: "arrows-clockwise",
-    Need.SIGNATURE: "pen-nib",
-    Need.EXPORT: "warning",
-    Need.NOTHING: "check",
+    Step.ANALYSIS: "hourglass",
+    Step.IMAGES: "image",
+    Step.COUNT: "eye",
+    Step.ROUTINE_CHECK: "eye",
+    Step.NEW_VERDICT: "arrows-clockwise",
+    Step.SIGNATURE: "pen-nib",
+    Step.EXPORT: "warning",
+    Step.NOTHING: "check",
 }
 
 
@@ -159,7 +159,7 @@ class WorklistPage(RecordsPage):
         )
 
     def _load(self) -> None:
-        find = partial(worklist, self._controller.service, self._wanted(), self._most)
+        find = partial(worklist, self._controller.lab, self._wanted(), self._most)
         self._tasks.run_newest("list", find, self._fill)
 
     def _scrolled(self, position: int) -> None:
@@ -178,7 +178,7 @@ class WorklistPage(RecordsPage):
 
         if self._found.matching > len(self.table.rows):
             self._most = self._found.matching
-            find = partial(worklist, self._controller.service, self._wanted(), self._most)
+            find = partial(worklist, self._controller.lab, self._wanted(), self._most)
             self._tasks.run(find, fill_and_select)
 
     def _fill(self, found: Worklist) -> None:
@@ -214,11 +214,11 @@ def _columns() -> dict[Order, Column[Listing]]:
     return {
         Order.SAMPLE: Column(_("Sample"), lambda listing: listing.sample_id),
         Order.ANIMAL: Column(_("Animal"), lambda listing: listing.animal),
-        Order.NEED: Column(
+        Order.NEXT_STEP: Column(
             _("Next step"),
-            lambda listing: names.title(listing.need),
-            lambda listing: "muted" if listing.need is Need.NOTHING else "accent",
-            lambda listing: icon(_NEED_SIGNS[listing.need]),
+            lambda listing: names.title(listing.next_step),
+            lambda listing: "muted" if listing.next_step is Step.NOTHING else "accent",
+            lambda listing: icon(_NEED_SIGNS[listing.next_step]),
         ),
         Order.VERDICT: Column(_("Verdict"), records.verdict, verdict_tone),
         Order.DAMAGED: Column(_("Damaged"), records.figure),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from acrosome_app.domain.samples import Mark
+from acrosome_app.domain.calls import Mark
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.widgets.basic import choice, label
 from acrosome_app.text.translation import N_, _

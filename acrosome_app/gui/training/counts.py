@@ -27,7 +27,7 @@ class CountsDialog(Dialog):
         self, parent: QWidget, controller: AppController, path: Path, then: Callable[[], object]
     ) -> None:
         super().__init__(parent, _("Your own counts of whole samples"), (720, 440))
-        self._path, self._taught = path, controller.service.settings.count_columns
+        self._path, self._taught = path, controller.lab.settings.count_columns
         self._table: Table | None = None
         self._tasks = TaskQueue(self)
         self.columns, self.counts = ColumnChooser(COUNT_COLUMNS), text_list()

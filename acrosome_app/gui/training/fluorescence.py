@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QRadioButton, QSlider, QWidget
 
-from acrosome_app.domain.samples import HeadKey, Mark
+from acrosome_app.domain.calls import HeadKey, Mark
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.widgets.basic import column, form, framed, label, scrolling
 from acrosome_app.gui.widgets.chart_view import ChartView

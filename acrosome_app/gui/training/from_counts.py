@@ -53,7 +53,7 @@ class FromCountsDialog(Dialog):
         self.optics = choice({optics: names.name(optics) for optics in Optics}, seen)
         self.species = choice(
             {species: names.name(species) for species in Species},
-            controller.service.settings.setup.species,
+            controller.lab.settings.setup.species,
         )
         self.title, self.samples = label(role="heading"), text_list()
         self.remarks = label(tone="caution")
@@ -100,10 +100,10 @@ class FromCountsDialog(Dialog):
     def _use(self, source: tuple[Path, Path] | None) -> None:
         def job() -> Job[KnownSamples]:
             if source:
-                return from_table(*source, options, service.settings.count_columns)
-            return from_records(service.records, options.optics)
+                return from_table(*source, options, lab.settings.count_columns)
+            return from_records(lab.records, options.optics)
 
-        service, options, self._source = self._controller.service, self._options(), source
+        lab, options, self._source = self._controller.lab, self._options(), source
         self._show(KnownSamples())
         self._tasks.run_job(job, self._show)
 
@@ -158,7 +158,7 @@ class FromCountsDialog(Dialog):
         # Imported here because scikit-learn is slow to import.
         from acrosome_app.lab.training.from_counts import learn_from_counts
 
-        library = self._controller.service.library
+        library = self._controller.lab.library
         return library.add((yield from learn_from_counts(known, plan, library)))
 
     def _trained(self, name: str) -> None:

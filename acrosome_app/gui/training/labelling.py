@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from acrosome_app.domain.samples import HeadKey, Mark
+from acrosome_app.domain.calls import HeadKey, Mark
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.badges import Badge, marked

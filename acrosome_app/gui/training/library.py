@@ -40,7 +40,7 @@ class LibraryDialog(Dialog):
     ) -> None:
         super().__init__(controller.window, _("Model library"), (1060, 690))
         self._controller = controller
-        self._library = controller.service.library
+        self._library = controller.lab.library
         self._tasks = TaskQueue(self)
         self._ask_when_shown = ask_approval
         self._names: list[str] = []
@@ -94,7 +94,7 @@ class LibraryDialog(Dialog):
     def _load(self, place: int) -> None:
         def load(name: str, zoom: float) -> tuple[StoredModel, str]:
             stored = self._library.candidate(name)
-            criteria = self._controller.service.settings.criteria
+            criteria = self._controller.lab.settings.criteria
             return stored, validation_page(
                 stored.model, name, models.status(stored.stamp), criteria, zoom
             )
@@ -124,7 +124,7 @@ class LibraryDialog(Dialog):
     def _correct(self) -> None:
         if self._shown:
             mistakes = self._shown.model.card.validation.mistakes
-            MistakesDialog(self, mistakes, self._controller.service.labels).open()
+            MistakesDialog(self, mistakes, self._controller.lab.labels).open()
 
     @property
     def _stamp(self) -> ModelStamp:
@@ -148,13 +148,13 @@ class LibraryDialog(Dialog):
 
     def _ask_approval(self) -> None:
         def approve(by: str, pin: str, activate: bool) -> None:
-            approve_model(self._controller.service, name, by, pin)
+            approve_model(self._controller.lab, name, by, pin)
             if activate:
                 self._library.activate(name)
 
         assert self._shown
         name, use = self._stamp.name, tick(_("Use it for new samples"), True)
-        model, settings = self._shown.model, self._controller.service.settings
+        model, settings = self._shown.model, self._controller.lab.settings
         criteria, notes = settings.criteria, [comparison(model.card.validation)]
         for product in settings.products:
             own = settings.criteria_for(product.name)
@@ -187,7 +187,7 @@ class LibraryDialog(Dialog):
         stamp = self._stamp
         file_name = _("Validation {model}", model=stamp.name)
         if self._shown and (target := pick_target(self, _("Save"), file_name, PDF)):
-            model, criteria = self._shown.model, self._controller.service.settings.criteria
+            model, criteria = self._shown.model, self._controller.lab.settings.criteria
             self._tasks.run(
                 partial(write_validation, target, model, stamp.name, models.status(stamp), criteria)
             )

@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.models import Mistake
-from acrosome_app.domain.samples import CLASSES, Mark
 from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.badges import Badge, marked

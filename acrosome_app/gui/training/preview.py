@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from acrosome_app.domain.labels import LabelledHead, Position
+from acrosome_app.domain.calls import CLASSES, Mark, Position
+from acrosome_app.domain.labels import LabelledHead
 from acrosome_app.domain.names import name_key
-from acrosome_app.domain.samples import CLASSES, Mark
 from acrosome_app.gui.widgets.badges import Badge
 from acrosome_app.gui.widgets.basic import action_button, column, label, row, scrolling
 from acrosome_app.gui.widgets.gallery import Gallery

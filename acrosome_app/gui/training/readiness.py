@@ -103,7 +103,7 @@ class ModelsPage(RecordsPage):
                 return own
             return library.load().stamp
 
-        library, record = self._controller.service.library, self._controller.record
+        library, record = self._controller.lab.library, self._controller.record
         self._tasks.run(stamp, self._show_model)
 
     def _show_model(self, stamp: ModelStamp) -> None:
@@ -122,7 +122,7 @@ class ModelsPage(RecordsPage):
         self._load_progress()
 
     def _load_progress(self) -> None:
-        job = partial(readiness, self._controller.service, Optics(self.optics.currentData()))
+        job = partial(readiness, self._controller.lab, Optics(self.optics.currentData()))
         self._tasks.run_job(job, self._show)
 
     def _show(self, found: Readiness) -> None:
@@ -160,8 +160,8 @@ class ModelsPage(RecordsPage):
             LibraryDialog(self._controller, name, ask_approval=True).open()
 
         library, species = (
-            self._controller.service.library,
-            self._controller.service.settings.setup.species,
+            self._controller.lab.library,
+            self._controller.lab.settings.setup.species,
         )
         plan = TrainingPlan(
             _("our-model"), Optics(self.optics.currentData()), origins.OWN_COUNTS, species
@@ -175,7 +175,7 @@ class ModelsPage(RecordsPage):
         assert stamp
         SignerDialog(controller.window, controller, _("Resume its verdicts")).ask(
             _("Resume"),
-            lambda by, pin: partial(resume_model, controller.service, stamp, by, pin),
+            lambda by, pin: partial(resume_model, controller.lab, stamp, by, pin),
             lambda _result: controller.reconfigured(),
             label(_("You confirm that you have found the cause, and that it is put right.")),
         )

@@ -38,7 +38,7 @@ class RetrainDialog(Dialog):
         self.name = QLineEdit(_("our-model"))
         seen = controller.record.model.optics if controller.record else Optics.PHASE
         if existing:
-            seen = controller.service.library.original(existing).stamp.optics
+            seen = controller.lab.library.original(existing).stamp.optics
             self.name.setText(existing)
         self.features = choice(
             {FeatureSet.EXTENDED: _("all (recommended)"), FeatureSet.PAPER: _("the published 20")},
@@ -47,11 +47,11 @@ class RetrainDialog(Dialog):
         self.optics = choice({optics: names.name(optics) for optics in Optics}, seen)
         self.species = choice(
             {species: names.name(species) for species in Species},
-            controller.service.settings.setup.species,
+            controller.lab.settings.setup.species,
         )
         for control in (self.name, self.optics, self.features):
             control.setEnabled(not existing)
-        self.sources = Sources(controller.service, self._tasks, self._options)
+        self.sources = Sources(controller.lab, self._tasks, self._options)
         self.preview = Preview(self.sources.correct)
         self._counts_name = label(_(_NO_COUNTS), tone="muted")
         self.train = button(_("Validate") if existing else _("Train"), self._train, primary=True)
@@ -120,7 +120,7 @@ class RetrainDialog(Dialog):
         # Imported here because scikit-learn is slow to import.
         from acrosome_app.lab.training.retraining import retrain, validate_on_labels
 
-        library = self._controller.service.library
+        library = self._controller.lab.library
         if self._existing:
             yield from validate_on_labels(
                 self._existing, heads, plan.trained_on, library, self._counts

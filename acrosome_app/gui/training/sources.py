@@ -10,9 +10,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.domain.calls import HeadKey, Mark, Position
 from acrosome_app.domain.errors import UnknownClassError
-from acrosome_app.domain.labels import Position
-from acrosome_app.domain.samples import HeadKey, Mark
 from acrosome_app.gui.dialogs.file_pickers import pick_folder
 from acrosome_app.gui.dialogs.messages import inform, show_error
 from acrosome_app.gui.tasks import TaskQueue
@@ -21,7 +20,7 @@ from acrosome_app.gui.training.fluorescence import StainDialog
 from acrosome_app.gui.training.labelling import LabellingDialog
 from acrosome_app.gui.widgets.basic import button, column, tick
 from acrosome_app.io.labelled_folders import export_labelled
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.fluorescence import StainReading, read_stain
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.labelling import Labelling, start_labelling
@@ -55,11 +54,9 @@ class Sources(QFrame):
 
     changed = Signal()
 
-    def __init__(
-        self, service: RecordService, tasks: TaskQueue, options: Callable[[], MeasureOptions]
-    ) -> None:
+    def __init__(self, lab: Lab, tasks: TaskQueue, options: Callable[[], MeasureOptions]) -> None:
         super().__init__()
-        self._service = service
+        self._lab = lab
         self._tasks = tasks
         self._options = options
         self._folder: tuple[Path, Mapping[str, Mark]] | None = None
@@ -89,8 +86,8 @@ class Sources(QFrame):
         return found.corrected(self._corrections)
 
     def correct(self, positions: list[Position], mark: Mark) -> None:
-        self._tasks.run(partial(self._service.labels.correct, positions, mark))
-        self._tasks.run(self._service.labels.corrections, self._use_corrections)
+        self._tasks.run(partial(self._lab.labels.correct, positions, mark))
+        self._tasks.run(self._lab.labels.corrections, self._use_corrections)
 
     def origin(self) -> str:
         """Where the chosen heads come from, for the model's card."""
@@ -98,8 +95,8 @@ class Sources(QFrame):
 
     def reload(self) -> None:
         """Call it whenever the options have changed."""
-        self._tasks.run(partial(keep_labels, self._service.records, self._service.labels))
-        self._tasks.run(self._service.labels.corrections, self._use_corrections)
+        self._tasks.run(partial(keep_labels, self._lab.records, self._lab.labels))
+        self._tasks.run(self._lab.labels.corrections, self._use_corrections)
         self._load_labels(use=self._folder is None)
         if self._folder:
             self._found(_Source.FOLDERS, TrainingSet())
@@ -123,7 +120,7 @@ class Sources(QFrame):
         self.changed.emit()
 
     def _load_labels(self, *, use: bool = True) -> None:
-        work = partial(from_labels, self._service.labels, self._options().optics)
+        work = partial(from_labels, self._lab.labels, self._options().optics)
         self._tasks.run(work, partial(self._found, _Source.LABELS, use=use))
 
     def _choose_folder(self) -> None:
@@ -146,31 +143,27 @@ class Sources(QFrame):
                 show_error(self.window(), error)
 
         options = replace(self._options(), crops=self.crops.isChecked())
-        job = partial(
-            from_folders, folder, options, answers, self._service.settings.criteria.grades
-        )
+        job = partial(from_folders, folder, options, answers, self._lab.settings.criteria.grades)
         self._tasks.run_job(job, read, otherwise=failed)
 
     def _label(self) -> None:
         def begin(labelling: Labelling) -> None:
-            dialog = LabellingDialog(
-                self.window(), labelling, self._service.settings.criteria.grades
-            )
+            dialog = LabellingDialog(self.window(), labelling, self._lab.settings.criteria.grades)
             dialog.finished.connect(lambda: self.reload())
             dialog.open()
 
         if folder := pick_folder(
             self.window(), _("A folder of fields, best with a subfolder for each animal")
         ):
-            service = self._service
-            job = partial(start_labelling, folder, self._options(), service.library, service.labels)
+            lab = self._lab
+            job = partial(start_labelling, folder, self._options(), lab.library, lab.labels)
             self._tasks.run_job(job, begin)
 
     def _read_stain(self) -> None:
         options = self._options()
 
         def keep(reading: StainReading, marks: dict[HeadKey, Mark]) -> None:
-            self._tasks.run(partial(reading.keep, marks, self._service.labels, options.optics))
+            self._tasks.run(partial(reading.keep, marks, self._lab.labels, options.optics))
             self._load_labels()
 
         title = _("First the {optics} images", optics=names.name(options.optics))

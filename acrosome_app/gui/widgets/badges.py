@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from acrosome_app.domain.calls import HeadKey, Mark
 from acrosome_app.domain.heads import Head, Rejection
 from acrosome_app.domain.results import Analysis
-from acrosome_app.domain.samples import HeadKey, Mark
 from acrosome_app.text import grades, names
 from acrosome_app.text.numbers import decimal
 from acrosome_app.text.translation import _
@@ -29,14 +29,19 @@ def marked(mark: Mark, grade: str = "") -> Badge:
 
 
 def badge_in(analysis: Analysis, key: HeadKey, head: Head) -> Badge:
-    review = analysis.sample.review
-    mark = review.marks.get(key)
-    if key[0] in review.excluded_fields:
+    sample = analysis.sample
+    call = sample.review.marked.get(key) or sample.review.counted.get(key)
+    mark = Mark(call.mark) if call else None
+    if key[0] in sample.excluded_fields:
         return Badge(Mark.NOT_A_HEAD, _("× excluded"), _("Its field is excluded."))
-    if mark is Mark.UNCLEAR:
-        return replace(marked(mark), kind=None)
-    if mark and mark is not Mark.RESTORED:
-        return marked(mark, review.labels[key].grade)
+    if call and mark and mark is not Mark.RESTORED:
+        badge, blind = marked(mark, call.grade), sample.review.counted.get(key, call)
+        if blind.mark != mark:
+            tip = _("A correction: it was called {mark} blind.", mark=names.name(Mark(blind.mark)))
+            badge = replace(
+                badge, caption=badge.caption.replace("✓", "✎"), tip=f"{badge.tip} {tip}"
+            )
+        return replace(badge, kind=None) if mark is Mark.UNCLEAR else badge
     if reason := analysis.sample.why_not_counted(key, head):
         captions = {Rejection.BLURRED: _("× blurred"), Rejection.REPEAT: _("× repeat")}
         caption = captions.get(reason, _("× rejected"))

@@ -7,19 +7,15 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from acrosome_app.assays.assay import Assay
+from acrosome_app.domain.calls import Answer, Mark
 from acrosome_app.domain.grades import UNGRADED, intact_name
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import Label, Mark
 from acrosome_app.gui.widgets.basic import key_action, key_button
 from acrosome_app.text import grades, names
 from acrosome_app.text.translation import N_
 
-_KEYS = {
-    Mark.INTACT: ("I", "Left"),
-    Mark.DAMAGED: ("D", "Right"),
-    Mark.UNCLEAR: ("U", "Down"),
-    Mark.NOT_A_HEAD: ("N",),
-}
+_SHARED_KEYS = {Mark.UNCLEAR: ("U", "Down"), Mark.NOT_A_HEAD: ("N",)}
 _DEFECT_KEYS = "QWERASZX"
 """Under the left hand, and clear of the other keys."""
 _COLUMNS = 4
@@ -32,21 +28,22 @@ class CallKeys:
     def __init__(
         self,
         owner: QWidget,
+        assay: Assay,
         criteria: Criteria,
         others: Iterable[Mark],
-        called: Callable[[Label], None],
+        called: Callable[[Answer], None],
     ) -> None:
         self._called = called
-        kinds: dict[Label, tuple[str, Sequence[str]]] = {
-            Label(mark): (names.title(mark), _KEYS[mark]) for mark in (Mark.INTACT, Mark.DAMAGED)
+        kinds: dict[Answer, tuple[str, Sequence[str]]] = {
+            Answer(name): (names.title(Mark(name)), assay.keys[name]) for name in assay.classes
         }
         if criteria.grades:
             intact = grades.title(intact_name(criteria.grades))
-            kinds = {Label(Mark.INTACT): (intact, _KEYS[Mark.INTACT])}
+            kinds = {Answer(Mark.INTACT): (intact, assay.keys[Mark.INTACT])}
             for digit, grade in enumerate(criteria.grades, 1):
-                kinds[Label(Mark.DAMAGED, grade=grade)] = grades.title(grade), (str(digit),)
-            kinds[Label(Mark.DAMAGED)] = grades.title(UNGRADED), _KEYS[Mark.DAMAGED]
-        kinds |= {Label(mark): (names.title(mark), _KEYS[mark]) for mark in others}
+                kinds[Answer(Mark.DAMAGED, grade=grade)] = grades.title(grade), (str(digit),)
+            kinds[Answer(Mark.DAMAGED)] = grades.title(UNGRADED), assay.keys[Mark.DAMAGED]
+        kinds |= {Answer(mark): (names.title(mark), _SHARED_KEYS[mark]) for mark in others}
         self.calls = {
             call: key_action(owner, _literal(text), keys, partial(self._call, call))
             for call, (text, keys) in kinds.items()
@@ -67,7 +64,7 @@ class CallKeys:
             action.toggled.connect(control.setChecked)
         return in_rows(buttons)
 
-    def _call(self, call: Label) -> None:
+    def _call(self, call: Answer) -> None:
         noted = tuple(defect for defect, action in self.defects.items() if action.isChecked())
         for action in self.defects.values():
             action.setChecked(False)

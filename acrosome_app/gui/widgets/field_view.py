@@ -20,9 +20,9 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from acrosome_app.analysis.fields import pixels_of
 from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.colours import DARK
 from acrosome_app.domain.heads import Field
-from acrosome_app.domain.samples import Mark
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.badges import SIGNS, Badge
 from acrosome_app.text.translation import N_, _

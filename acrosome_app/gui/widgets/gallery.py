@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 from PySide6.QtWidgets import QSlider
 
 from acrosome_app.analysis.crops import crops_of
+from acrosome_app.domain.calls import HeadKey, Mark
 from acrosome_app.domain.heads import Head
-from acrosome_app.domain.samples import HeadKey, Mark, Sample
+from acrosome_app.domain.samples import Sample
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.theme import current_colours
 from acrosome_app.gui.widgets.badges import Badge

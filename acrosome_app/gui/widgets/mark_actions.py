@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from acrosome_app.domain.samples import Mark
+from acrosome_app.domain.calls import Mark
 from acrosome_app.text import grades
 from acrosome_app.text.translation import N_, _
 

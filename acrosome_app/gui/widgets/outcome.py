@@ -18,13 +18,17 @@ class Outcome(QFrame):
         self.verdict, self.reason = label(role="verdict"), label()
         self.caption, self.figure = label(role="heading"), label(role="figure")
         self.interval, self.basis = label(), label(tone="muted")
+        self.other_counts = label(tone="caution")
         self._well = framed(column(self.verdict, self.reason, spacing=2), "well", 8)
-        figures = column(self.caption, self.figure, self.interval, self.basis, spacing=0)
+        figures = column(
+            self.caption, self.figure, self.interval, self.basis, self.other_counts, spacing=0
+        )
         self.setLayout(column(self._well, figures, spacing=8))
 
     def show_result(self, result: Result | None, otherwise: str = "") -> None:
         self._well.setVisible(result is not None)
         show_text(self.basis, wording.basis(result) if result and result.count else None)
+        show_text(self.other_counts, "\n".join(wording.other_counts(result)) if result else None)
         if result is None:
             self._show_figure(_("Damaged acrosomes"), "–", otherwise, "", "muted")
             return
@@ -32,7 +36,7 @@ class Outcome(QFrame):
         set_tone(self.verdict, _TONES.get(result.verdict, "caution"))
         self.reason.setText(reasons.verdict_reason(result.verdict_reason))
         self._well.setToolTip(tooltip(wording.rule(result)))
-        figure = percent(result.damaged_fraction)
+        figure = percent(result.reading.fraction)
         interval = _("95% interval {interval}", interval=wording.interval(result))
         if not result.reliable:
             caption = _("Damaged acrosomes: NOT RELIABLE")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from acrosome_app.domain.calls import HeadKey
 from acrosome_app.domain.features import REAR_DETAIL, SHARPNESS
 from acrosome_app.domain.heads import Field, Head
-from acrosome_app.domain.samples import HeadKey
 from acrosome_app.imaging.matching import proposals
 from acrosome_app.imaging.matching.constellation import Constellation
 from acrosome_app.imaging.matching.overlap import shared_heads

@@ -9,7 +9,7 @@ from PIL import Image
 from acrosome_app.domain.arrays import Array
 from acrosome_app.imaging.sweep import Kept, Sweep
 from acrosome_app.io.files import replacing
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 
 MOST_BACKLOG = 8
 """Frames that are kept but not yet analysed. A sweep skips any more, which only loses cells."""
@@ -35,14 +35,14 @@ class Capture:
     One thread may look and keep while another saves, and a third says what has been analysed.
     """
 
-    def __init__(self, service: RecordService, number: str) -> None:
-        self.folder = service.home / "captures" / number
+    def __init__(self, lab: Lab, number: str) -> None:
+        self.folder = lab.home / "captures" / number
         self.positions: dict[str, complex] = {}
         """Of each image that has been saved, by its path."""
         self.kept = 0
         self.done = 0
         """How many of the kept frames have been through the analysis."""
-        self._service, self._number = service, number
+        self._lab, self._number = lab, number
         self._sweep: Sweep[LiveFrame] = Sweep()
         self._sweeping = False
         self._origin = 0j
@@ -88,7 +88,7 @@ class Capture:
             frame, path = self._unsaved[0], self._next_path()
             with replacing(path) as draft:
                 Image.fromarray(frame.pixels).save(draft, "PNG", compress_level=1)
-            self._service.add_images(self._number, [path])
+            self._lab.samples.add_images(self._number, [path])
             self.positions[str(path.absolute())] = frame.position
             self._unsaved.popleft()
         return len(self.positions)

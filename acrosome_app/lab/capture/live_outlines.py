@@ -1,13 +1,14 @@
 """The heads in a camera's live picture, and which of them are counted. It is only for display."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
 from acrosome_app.analysis.fields import MeasureOptions
-from acrosome_app.analysis.measuring import measure
+from acrosome_app.analysis.measuring import measure_surveyed
+from acrosome_app.analysis.survey import Survey, survey
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import Fault, Field
 from acrosome_app.domain.jobs import finish
@@ -59,10 +60,12 @@ def preview(
     frame: LiveFrame, optics: Optics, setup: Setup, params: DetectionParams | None
 ) -> Preview | None:
     """`params` are those of an earlier frame, which saves looking for the scale."""
-    options = MeasureOptions(optics, setup, thumbnails=False)
+    images = [ArraySource("", frame.pixels)]
     if params:
-        options = replace(options, optics=params.optics, params=params)
-    fields = finish(measure([ArraySource("", frame.pixels)], options, any_optics=True)).fields
+        seen = Survey(images, MeasureOptions(params.optics, setup, params=params, thumbnails=False))
+    else:
+        seen = finish(survey(images, setup, optics, thumbnails=False))
+    fields = finish(measure_surveyed(seen)).fields
     return Preview(fields[0], frame.position) if fields else None
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.settings import Settings
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 
 
-def deliver(service: RecordService, write: Callable[[Path, Record, Settings], None]) -> int:
+def deliver(lab: Lab, write: Callable[[Path, Record, Settings], None]) -> int:
     """Gives the number delivered. One that fails does not hold up the others."""
-    settings, waiting = service.settings, service.outbox.waiting()
+    settings, waiting = lab.settings, lab.outbox.waiting()
     if not waiting or not settings.exchange_folder:
         return 0
     # Making it would hide an unplugged network drive behind a local folder that nobody reads.
@@ -20,8 +20,8 @@ def deliver(service: RecordService, write: Callable[[Path, Record, Settings], No
     failures = []
     for number, revision in waiting:
         try:
-            write(folder, service.records.load(number, revision), settings)
-            service.outbox.remove(number, revision)
+            write(folder, lab.records.load(number, revision), settings)
+            lab.outbox.remove(number, revision)
         except AcrosomeError as error:
             failures.append(error)
     if failures:

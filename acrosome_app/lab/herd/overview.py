@@ -6,7 +6,7 @@ from acrosome_app.domain.herd import Animal, Standing
 from acrosome_app.domain.names import tag_key
 from acrosome_app.domain.records import Listing, Search
 from acrosome_app.lab.herd.ejaculates import reading, same_ejaculate
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.quantification.comparisons import change, has_risen
 from acrosome_app.storage.database.records import Records
 
@@ -19,10 +19,10 @@ _PLOTTED, _TESTED = 12, 6
 _HOURS_A_DAY = 24
 
 
-def overview(service: RecordService) -> list[Standing]:
+def overview(lab: Lab) -> list[Standing]:
     """Those whose damage is rising come first, and then the highest latest figures."""
-    records, outdated = service.records, service.records.outdated(service.stands)
-    standings = [_standing(animal, records, outdated) for animal in service.herd.animals()]
+    records, outdated = lab.records, lab.records.outdated(lab.editor.stands)
+    standings = [_standing(animal, records, outdated) for animal in lab.herd.animals()]
     return sorted(standings, key=_concern, reverse=True)
 
 

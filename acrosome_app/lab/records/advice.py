@@ -17,7 +17,7 @@ def reason_to_repeat(record: Record, library: Library, setup: Setup) -> tuple[st
     sample, result = record.analysis.sample, record.analysis.result
     if record.signature or not sample.fields or record.details.is_demo:
         return None
-    if result and result.count:
+    if record.keeps_signed_result or (result and result.count):
         return None
     if result and any(warning.code == WarningCode.WRONG_OPTICS for warning in result.warnings):
         features = [head.features for head in sample.counted().values()]

@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from acrosome_app.domain.calls import HeadKey, Selection
 from acrosome_app.domain.results import Analysis
-from acrosome_app.domain.samples import HeadKey, Selection
 
 
 class GalleryOrder(Enum):
@@ -28,11 +28,11 @@ def heads_in_order(analysis: Analysis, order: GalleryOrder) -> list[HeadKey]:
             return [key for key in counted if key not in analysis.flagged]
         case GalleryOrder.UNREVIEWED:
             # Picked heads stay, or a confirmed page would hold only those that looked right.
-            labels = sample.review.labels.items()
-            done = {key for key, label in labels if label.selection is not Selection.PICKED}
+            calls = sample.review.latest.items()
+            done = {key for key, call in calls if call.selection is not Selection.PICKED}
             return [key for key in least_certain if key not in done]
         case GalleryOrder.REVIEWED:
-            return list(sample.review.marks)
+            return list(sample.marks)
         case GalleryOrder.NOT_COUNTED:
             return [key for key, _ in sample.heads() if key not in counted]
         case GalleryOrder.BY_FIELD:

@@ -35,7 +35,7 @@ def set_aside(sample: Sample, paths: Sequence[Path]) -> Sample:
 
 
 def merged(old: Sample, measured: Sample) -> Sample:
-    """`measured` is `set_aside(old)` with the files added. Marks follow their heads."""
+    """`measured` is `set_aside(old)` with the files added. Calls follow their heads."""
     known = {field.digest for field in old.fields}
     unplaced = {field.digest: field for field in measured.fields}
     fields: list[Field] = []
@@ -50,10 +50,13 @@ def merged(old: Sample, measured: Sample) -> Sample:
             fields.append(unplaced.pop(successor.digest))
         else:
             fields.append(field)
-    sample = replace(measured, fields=(*fields, *unplaced.values()), review=old.review)
+    replaced = {first: successors.get(last, last) for first, last in old.replaced_fields.items()}
+    sample = replace(
+        measured, fields=(*fields, *unplaced.values()), replaced_fields=replaced | successors
+    )
     if [f.digest for f in sample.fields] != [f.digest for f in measured.fields]:
         sample = replace(sample, repeated_cells=None)
-    return sample.with_review_of(_with_digests(old, successors)) if successors else sample
+    return sample.with_calls_of(old)
 
 
 def _supersedes(new: Field, old: Field) -> bool:
@@ -63,20 +66,6 @@ def _supersedes(new: Field, old: Field) -> bool:
         return False
     found = sum(new.place_of(head.x, head.y) is not None for head in old.accepted)
     return found >= _SAME_CELLS_SHARE * len(old.accepted)
-
-
-def _with_digests(sample: Sample, digests: dict[str, str]) -> Sample:
-    def new(digest: str) -> str:
-        return digests.get(digest, digest)
-
-    labels = sample.review.labels
-    review = replace(
-        sample.review,
-        labels={(new(digest), place): label for (digest, place), label in labels.items()},
-        excluded_fields=frozenset(map(new, sample.review.excluded_fields)),
-    )
-    fields = tuple(replace(field, digest=new(field.digest)) for field in sample.fields)
-    return replace(sample, fields=fields, review=review)
 
 
 def _file_of(source: str) -> str:

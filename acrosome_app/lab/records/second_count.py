@@ -2,53 +2,70 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from acrosome_app.domain.labels import Position
-from acrosome_app.domain.records import Record
-from acrosome_app.domain.results import Basis
-from acrosome_app.domain.samples import CLASSES, HeadKey, Mark, Selection
+from acrosome_app.assays import ASSAYS
+from acrosome_app.domain.calls import UNDONE, Call, HeadKey, Selection
+from acrosome_app.domain.records import Record, now
 from acrosome_app.quantification.comparisons import ReaderAgreement
+from acrosome_app.readings.guided_count import blind_answers
 
 
-def first_calls(record: Record) -> dict[HeadKey, Mark]:
+def first_calls(record: Record) -> dict[HeadKey, str]:
     """Empty unless the result rests on a person's calls of heads in images."""
-    result, labels = record.analysis.result, record.analysis.sample.review.labels
+    result, sample = record.analysis.result, record.analysis.sample
     if result is None or result.count is None:
         return {}
-    return {
-        key: label.mark
-        for key, label in labels.items()
-        if label.mark in CLASSES
-        and (label.selection is Selection.BLIND or result.basis is Basis.FULL_REVIEW)
-    }
+    assay = ASSAYS[result.assay]
+    calls = blind_answers(sample.review, assay) if result.count.blind else sample.review.latest
+    return {key: call.mark for key, call in calls.items() if call.mark in assay.classes}
 
 
 class SecondCount:
-    def __init__(self, record: Record, stored: Mapping[Position, Mark]) -> None:
-        self.first = first_calls(record)
+    def __init__(self, record: Record) -> None:
+        self._sample, self.first = record.analysis.sample, first_calls(record)
+        self._assay = ASSAYS[self._sample.assay]
         # A review goes through the heads by their scores, an order that would give them away.
         self._order = random.Random(record.number).sample(sorted(self.first), len(self.first))
-        fields = {field.digest: field for field in record.analysis.sample.fields}
-        self.calls: dict[HeadKey, Mark] = {}
-        for (digest, x, y), mark in stored.items():
-            place = fields[digest].place_of(x, y) if digest in fields else None
-            if place is not None and (digest, place) in self.first:
-                self.calls[digest, place] = mark
+        second = self._sample.review.second
+        self.calls = {key: call.mark for key, call in second.items() if key in self.first}
 
     def waiting(self) -> Iterator[HeadKey]:
         return (key for key in self._order if key not in self.calls)
 
+    def call(self, key: HeadKey, mark: str, by: str) -> Call:
+        """Gives the call, which is to be added to the record."""
+        self.calls[key] = mark
+        return self._entry(key, mark, by)
+
+    def undo(self, by: str) -> Call:
+        return self._entry(self.calls.popitem()[0], UNDONE, by)
+
     def disputed(self) -> list[HeadKey]:
-        return [
-            key for key, mark in self.calls.items() if mark in CLASSES and mark != self.first[key]
-        ]
+        return [key for key, mark in self._judged().items() if mark != self.first[key]]
 
     def agreement(self) -> ReaderAgreement:
-        pairs = Counter((self.first[key], mark) for key, mark in self.calls.items())
+        against = self._assay.against
+        pairs = Counter(
+            (self.first[key] in against, mark in against) for key, mark in self._judged().items()
+        )
         return ReaderAgreement(
-            both_intact=pairs[Mark.INTACT, Mark.INTACT],
-            both_damaged=pairs[Mark.DAMAGED, Mark.DAMAGED],
-            only_first_damaged=pairs[Mark.DAMAGED, Mark.INTACT],
-            only_second_damaged=pairs[Mark.INTACT, Mark.DAMAGED],
+            both_intact=pairs[False, False],
+            both_damaged=pairs[True, True],
+            only_first_damaged=pairs[True, False],
+            only_second_damaged=pairs[False, True],
+        )
+
+    def _judged(self) -> dict[HeadKey, str]:
+        return {key: mark for key, mark in self.calls.items() if mark in self._assay.classes}
+
+    def _entry(self, key: HeadKey, mark: str, by: str) -> Call:
+        return Call(
+            mark,
+            cell=self._sample.position(key),
+            selection=Selection.SECOND_COUNT,
+            blind=True,
+            by=by.strip(),
+            at=now(),
+            assay=self._assay.name,
         )

@@ -8,7 +8,8 @@ from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.records import Listing, Record, State
 from acrosome_app.domain.results import Result
 from acrosome_app.lab.herd.ejaculates import is_disputed
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.storage.database.records import Records
 
 
@@ -23,27 +24,27 @@ class Unsigned:
 
     @classmethod
     def of(cls, record: Record, result: Result, records: Records) -> "Unsigned":
-        return cls(listing := record.listing(), result, is_disputed(listing, records))
+        return cls(listing := listing_of(record), result, is_disputed(listing, records))
 
 
-def ready_to_sign(service: RecordService, numbers: Sequence[str]) -> Job[list[Unsigned]]:
+def ready_to_sign(lab: Lab, numbers: Sequence[str]) -> Job[list[Unsigned]]:
     ready = []
     for done, number in enumerate(numbers):
         yield Progress("Reading samples", done, len(numbers))
-        record = service.refresh(number)
+        record = lab.editor.refresh(number)
         if (result := record.analysis.result) and record.state is State.OPEN:
-            ready.append(Unsigned.of(record, result, service.records))
+            ready.append(Unsigned.of(record, result, lab.records))
     return ready
 
 
 def sign_all(
-    service: RecordService, samples: Iterable[Unsigned], by: str, pin: str
+    lab: Lab, samples: Iterable[Unsigned], by: str, pin: str
 ) -> list[tuple[Listing, AcrosomeError]]:
     """Gives those that were not signed, each with the cause. A wrong PIN stops it at once."""
     failures = []
     for sample in samples:
         try:
-            service.sign_off(sample.listing.number, by, sample.result, pin)
+            lab.signing.sign_off(sample.listing.number, by, sample.result, pin)
         except PinError:
             raise
         except AcrosomeError as error:
@@ -51,9 +52,9 @@ def sign_all(
     return failures
 
 
-def delete_unsigned(service: RecordService, numbers: Iterable[str]) -> int:
+def delete_unsigned(lab: Lab, numbers: Iterable[str], by: str = "", pin: str = "") -> int:
     """Gives the number deleted. A record that was signed before an amendment is kept too."""
-    deletable = [number for number in numbers if not service.records.was_ever_signed(number)]
+    deletable = [number for number in numbers if not lab.records.was_ever_signed(number)]
     for number in deletable:
-        service.delete(number)
+        lab.samples.delete(number, by, pin)
     return len(deletable)

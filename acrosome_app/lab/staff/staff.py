@@ -3,16 +3,13 @@
 import hashlib
 import hmac
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from acrosome_app.domain.errors import AcrosomeError, PinError
-from acrosome_app.domain.messages import Message
 from acrosome_app.domain.models import Signature
 from acrosome_app.domain.names import name_key
 from acrosome_app.domain.records import now
-from acrosome_app.domain.staff import Act, LogEntry, Technician
+from acrosome_app.domain.staff import Act, Technician, log_entry
 from acrosome_app.storage.database.connection import Database
 from acrosome_app.storage.database.staff import Log, Technicians
 
@@ -40,37 +37,30 @@ class Staff:
         known = self.technicians.find(by)
         return Signature(known.name if known else by.strip(), now())
 
-    @contextmanager
-    def acting(self, by: str, pin: str, act: Act, **values: object) -> Iterator[Signature]:
-        """The block runs only for a person who is identified, and is logged if it ends well."""
-        signature = self.identify(by, pin)
-        yield signature
-        self.log.add(LogEntry(signature, Message(act, values)))
-
     def add(self, name: str, by: str = "", pin: str = "") -> None:
         if not name_key(name) or self.technicians.find(name):
             raise AcrosomeError("Give a name that is not on the list yet.")
-        with self.acting(by, pin, Act.ADDED_TECHNICIAN, name=name.strip()):
-            self.technicians.save(Technician(name.strip()))
+        logged = log_entry(self.identify(by, pin), Act.ADDED_TECHNICIAN, name=name.strip())
+        self.technicians.save(Technician(name.strip()), logged)
 
     def remove(self, name: str, by: str = "", pin: str = "") -> None:
         with_pins = [one.name for one in self.technicians.all() if one.pin_hash]
         if self.pins_are_on() and with_pins == [name]:
             raise AcrosomeError("{name} has the only PIN. Turn PINs off first.", name=name)
-        with self.acting(by, pin, Act.REMOVED_TECHNICIAN, name=name):
-            self.technicians.remove(name)
+        logged = log_entry(self.identify(by, pin), Act.REMOVED_TECHNICIAN, name=name)
+        self.technicians.remove(name, logged)
 
     def set_pin(self, name: str, new_pin: str, by: str = "", pin: str = "") -> None:
         """A colleague may set it, which is how a forgotten PIN is replaced."""
         if len(new_pin) < SHORTEST_PIN:
             raise AcrosomeError("A PIN needs at least {count} characters.", count=SHORTEST_PIN)
-        with self.acting(by, pin, Act.SET_PIN, name=name):
-            pin_hash = _hashed(new_pin, secrets.token_hex(16), _SCRYPT_COST)
-            self.technicians.save(Technician(name, pin_hash))
+        logged = log_entry(self.identify(by, pin), Act.SET_PIN, name=name)
+        pin_hash = _hashed(new_pin, secrets.token_hex(16), _SCRYPT_COST)
+        self.technicians.save(Technician(name, pin_hash), logged)
 
     def switch_pins(self, on: bool, by: str, pin: str) -> None:
         """Turning them on needs a PIN too, so that a laboratory cannot lock itself out."""
-        self.log.add(LogEntry(self._checked(by, pin), Message(Act.PINS_ON if on else Act.PINS_OFF)))
+        self.log.add(log_entry(self._checked(by, pin), Act.PINS_ON if on else Act.PINS_OFF))
 
     def _checked(self, by: str, pin: str) -> Signature:
         if (person := self.technicians.find(by)) is None or not person.pin_hash:
@@ -85,7 +75,7 @@ class Staff:
             )
         _scheme, cost, salt, _digest = person.pin_hash.split("$")
         if not hmac.compare_digest(_hashed(pin, salt, int(cost)), person.pin_hash):
-            self.log.add(LogEntry(Signature(person.name, now()), Message(Act.WRONG_PIN)))
+            self.log.add(log_entry(Signature(person.name, now()), Act.WRONG_PIN))
             raise PinError("That is not the PIN of {name}.", name=person.name)
         return Signature(person.name, now(), with_pin=True)
 

@@ -11,12 +11,14 @@ from acrosome_app.analysis.crops import crops_of
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.calls import HeadKey, Mark, Selection
 from acrosome_app.domain.errors import AcrosomeError, UnreadableImageError
 from acrosome_app.domain.heads import Field, SkippedFile
 from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.messages import Message, SkipReason
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import HeadKey, Label, Mark, Sample, Selection
+from acrosome_app.domain.samples import Sample
 from acrosome_app.imaging.acrosome_stain import Stain, brightness, suggest_threshold
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.images import list_images, read_frames

@@ -1,12 +1,15 @@
 """The marks and calls in samples become training labels."""
 
-from dataclasses import replace
-
 from acrosome_app.analysis.crops import crops_of
+from acrosome_app.assays import ASSAYS
+from acrosome_app.domain.calls import CLASSES, Mark
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.records import Record
-from acrosome_app.domain.samples import CLASSES, Mark, Selection
+from acrosome_app.readings.guided_count import blind_answers
 from acrosome_app.storage.database.labels import Labels, StoredLabel
 from acrosome_app.storage.database.records import Records
+
+_KEPT = (*CLASSES, Mark.NOT_A_HEAD)
 
 
 def keep_labels(records: Records, labels: Labels) -> None:
@@ -17,17 +20,18 @@ def keep_labels(records: Records, labels: Labels) -> None:
 
 
 def _labels_in(record: Record, store: Labels) -> list[StoredLabel]:
-    """Besides blind calls, the marks of a field that is marked throughout are a random draw."""
+    """Only blind calls are a random draw. A later mark on one is kept as its correction."""
     sample, details = record.analysis.sample, record.details
-    heads, marks = dict(sample.heads()), sample.review.marks
-    fields = {field.digest: field for field in sample.included_fields}
-    unfinished = {key[0] for key in sample.counted() if marks.get(key) in (None, Mark.RESTORED)}
+    heads, fields = dict(sample.heads()), {field.digest: field for field in sample.included_fields}
+    calls = sample.review.marked | {
+        key: call
+        for key, call in blind_answers(sample.review, ASSAYS[sample.assay]).items()
+        if call.mark in _KEPT or key not in sample.review.marked
+    }
     labels = {
-        key: label
-        if label.random or key[0] in unfinished
-        else replace(label, selection=Selection.RANDOM)
-        for key, label in sample.review.labels.items()
-        if key[0] in fields and label.mark in (*CLASSES, Mark.NOT_A_HEAD)
+        key: Label(Mark(call.mark), call.selection, call.grade)
+        for key, call in calls.items()
+        if key[0] in fields and call.mark in _KEPT
     }
     old = store.crops_of(record.number)
     crops = {key: old.get((key[0], heads[key].x, heads[key].y), b"") for key in labels}
@@ -41,6 +45,7 @@ def _labels_in(record: Record, store: Labels) -> list[StoredLabel]:
             heads[key],
             crops[key],
             details.animal or details.sample_id,
+            Mark(sample.marks[key]) if sample.marks[key] in _KEPT else None,
         )
         for key, label in labels.items()
         for field in [fields[key[0]]]

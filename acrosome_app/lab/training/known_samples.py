@@ -13,7 +13,6 @@ from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.known_samples import FEWEST_HEADS_A_SAMPLE, FEWEST_TO_TRAIN, KnownSample
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Listing, Search
-from acrosome_app.domain.results import Basis
 from acrosome_app.domain.samples import Sample
 from acrosome_app.io.reference_counts import counted_folders
 from acrosome_app.io.tables import Taught
@@ -84,5 +83,5 @@ def from_records(records: Records, optics: Optics) -> Job[KnownSamples]:
 
 def _is_counted(listing: Listing) -> bool:
     low, high = listing.interval or (0, 1)
-    by_eye = listing.basis is not Basis.MODEL and not listing.demo
+    by_eye = listing.counted_blind and not listing.demo
     return by_eye and high - low <= WIDEST_INTERVAL

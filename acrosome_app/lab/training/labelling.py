@@ -6,15 +6,17 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from acrosome_app.analysis.analyser import Analyser
 from acrosome_app.analysis.crops import crops_of
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
-from acrosome_app.analysis.scoring import score_all, score_by_head
-from acrosome_app.analysis.warnings import why_no_result
+from acrosome_app.domain.calls import HeadKey, Mark, Selection
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import HeadKey, Label, Mark, Sample, Selection
+from acrosome_app.domain.samples import Sample
+from acrosome_app.readings.warnings import why_no_result
 from acrosome_app.storage.database.labels import Labels
 from acrosome_app.storage.library import Library
 from acrosome_app.text.reasons import no_result
@@ -87,6 +89,5 @@ def start_labelling(
     sample = yield from measure([folder], options)
     if not sample.shows_sperm:
         raise AcrosomeError("{path}: {cause}", path=folder, cause=no_result(why_no_result(sample)))
-    model = (library.best_for(options.optics) or library.load()).model
-    scores = score_by_head(sample, score_all(sample, model))
+    scores = Analyser(library.best_for(options.optics) or library.load()).score(sample).by_head()
     return Labelling(store, sample, scores, options.optics)

@@ -1,7 +1,7 @@
 """Guided counts keep watch on an approved model."""
 
 from acrosome_app.domain.models import ModelStamp
-from acrosome_app.domain.records import Listing, Need, Search
+from acrosome_app.domain.records import Listing, Search, Step
 from acrosome_app.domain.results import Basis
 from acrosome_app.quantification.drift import has_drifted
 from acrosome_app.storage.database.records import Records
@@ -14,18 +14,14 @@ def due_for_count(model_sha256: str, records: Records, one_in: int) -> str | Non
     """Once a model has read so many in a row unchecked, the newest that waits to be signed."""
     read = Search(model_sha256=model_sha256, bases=(Basis.MODEL, *_BY_EYE))
     latest = records.find(read, most=one_in)
-    if len(latest) < one_in or any(map(_was_counted_blind, latest)):
+    if len(latest) < one_in or any(listing.counted_blind for listing in latest):
         return None
     return next((listing.number for listing in latest if rests_on_model(listing)), None)
 
 
 def rests_on_model(listing: Listing) -> bool:
-    """Whether it is about to be signed on a model's word alone."""
-    return listing.basis is Basis.MODEL and listing.need is Need.SIGNATURE
-
-
-def _was_counted_blind(listing: Listing) -> bool:
-    return listing.basis is Basis.GUIDED_COUNT or listing.disagreement is not None
+    """Whether it is about to be signed with no blind call behind it."""
+    return not listing.counted_blind and listing.next_step is Step.SIGNATURE
 
 
 def checks_of(stamp: ModelStamp, records: Records) -> list[Listing]:

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from acrosome_app.analysis.scoring import gated, score_all, scored_heads
+import numpy as np
+
+from acrosome_app.analysis.analyser import unaided
 from acrosome_app.domain.errors import ModelError
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.names import name_key
@@ -11,7 +13,7 @@ from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Record, Search
 from acrosome_app.domain.results import Basis
 from acrosome_app.domain.samples import Sample
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.training_sets import TrainingSet, from_labels
 from acrosome_app.storage.library import StoredModel
@@ -39,20 +41,20 @@ class Readiness:
         return enough_heads and self.slides >= WANTED_SLIDES
 
 
-def readiness(service: RecordService, optics: Optics) -> Job[Readiness]:
-    keep_labels(service.records, service.labels)
-    heads, models = from_labels(service.labels, optics), []
-    for name in service.library.names():
+def readiness(lab: Lab, optics: Optics) -> Job[Readiness]:
+    keep_labels(lab.records, lab.labels)
+    heads, models = from_labels(lab.labels, optics), []
+    for name in lab.library.names():
         with suppress(ModelError):  # the library says which files are damaged
-            if (stored := service.library.load(name)).stamp.optics is optics:
+            if (stored := lab.library.load(name)).stamp.optics is optics:
                 models.append(stored)
     models = models[-_LATEST_MODELS:]
     comparisons: dict[str, list[tuple[float, float]]] = {stored.stamp.name: [] for stored in models}
-    latest = service.records.find(Search(bases=(Basis.GUIDED_COUNT,)), most=_LATEST_COUNTS)
+    latest = lab.records.find(Search(bases=(Basis.GUIDED_COUNT,)), most=_LATEST_COUNTS)
     counts = [listing for listing in latest if not listing.demo]
     for done, listing in enumerate(counts):
         yield Progress("Comparing with your counts", done, len(counts))
-        record = service.records.load(listing.number)
+        record = lab.records.load(listing.number)
         for stored in models:
             if (figure := _figure_if_unseen(stored, record)) is not None:
                 comparisons[stored.stamp.name].append((listing.damaged_fraction or 0, figure))
@@ -68,8 +70,7 @@ def _figure_if_unseen(stored: StoredModel, record: Record) -> float | None:
     fields = tuple(
         f for f in counted.included_fields if f.params and f.params.optics is model.card.optics
     )
-    sample = gated(Sample(fields, repeated_cells=counted.repeated_cells), model)
-    heads = scored_heads(sample, score_all(sample, model))
-    if heads is None or model.has_seen(heads.features).any():
+    heads = unaided(Sample(fields, repeated_cells=counted.repeated_cells), model)
+    if heads is None or model.has_seen(np.array([head.features for head in heads.cells])).any():
         return None
-    return model.quantifier.prevalence(heads.network)
+    return model.quantifier.prevalence(heads.scores)

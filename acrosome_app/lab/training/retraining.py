@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from acrosome_app import paths
+from acrosome_app.analysis.analyser import unaided
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
-from acrosome_app.analysis.scoring import gated, score_all, scored_heads
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
@@ -101,7 +101,7 @@ def _agreement(
     options = MeasureOptions(model.card.optics, Setup(species=model.card.species))
     for folder, reference in counted.items():
         sample = yield from measure([folder], options)
-        heads = scored_heads(gated(sample, model), score_all(sample, model))
+        heads = unaided(sample, model)
         if heads is None:
             raise AcrosomeError(
                 "No heads were found in {path}. Take it out of the reference counts.", path=folder
@@ -109,7 +109,7 @@ def _agreement(
         if _was_trained_on(folder.name, sample, training):
             left_out.append(folder.name)
         else:
-            pairs.append((folder.name, reference, model.quantifier.prevalence(heads.network)))
+            pairs.append((folder.name, reference, model.quantifier.prevalence(heads.scores)))
     if counted and len(pairs) < _FEWEST_COUNTED_SAMPLES:
         raise AcrosomeError(
             "The labelled heads come from these counted samples, so they cannot test the model: "

@@ -12,6 +12,7 @@ from PIL import Image
 from acrosome_app.analysis.crops import remeasured
 from acrosome_app.analysis.fields import MeasureOptions, pixels_of
 from acrosome_app.analysis.measuring import measure_all
+from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.errors import UnreadableImageError
 from acrosome_app.domain.features import FEATURE_VERSION
 from acrosome_app.domain.heads import Field, Head, SkippedFile
@@ -19,7 +20,6 @@ from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, LabelledHead
 from acrosome_app.domain.messages import Message, SkipReason
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import CLASSES, Mark
 from acrosome_app.io.images import FileSource, read_frames
 from acrosome_app.io.labelled_folders import list_labelled
 from acrosome_app.storage.database.labels import Corrections, Labels
@@ -44,11 +44,11 @@ class TrainingSet:
 
     def corrected(self, corrections: Corrections) -> "TrainingSet":
         marks = (
-            corrections.mark_of(labelled.image, labelled.head, CLASSES[labelled.damaged])
+            corrections.mark_of(labelled.image, labelled.head, CLASSES[labelled.taught_as_damaged])
             for labelled in self.heads
         )
         heads = (
-            replace(labelled, damaged=mark is Mark.DAMAGED)
+            replace(labelled, corrected=mark is not CLASSES[labelled.damaged])
             for labelled, mark in zip(self.heads, marks, strict=True)
             if mark in CLASSES
         )
@@ -132,7 +132,7 @@ def from_labels(labels: Labels, optics: Optics) -> TrainingSet:
         head: Head | None = row.head
         if row.head.features_version != FEATURE_VERSION:
             head = remeasured(row.head, row.crop, optics) if row.crop else None
-        if head and row.label.mark in CLASSES:
+        if head and row.label.mark in CLASSES and row.corrected_to in CLASSES:
             path, damaged = PurePath(row.path), row.label.mark is Mark.DAMAGED
             group = row.animal or path.parent.name
             heads.append(
@@ -145,6 +145,7 @@ def from_labels(labels: Labels, optics: Optics) -> TrainingSet:
                     row.digest,
                     crop=row.crop,
                     grade=row.label.grade,
+                    corrected=row.corrected_to is not row.label.mark,
                 )
             )
     return TrainingSet() + TrainingSet(tuple(heads))

@@ -1,17 +1,17 @@
-"""Charts of one result. Each becomes a `Chart` once its first argument is bound."""
+"""Charts of one result. Each becomes a `Chart` once its first arguments are bound."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from acrosome_app.domain.colours import Colours
-from acrosome_app.domain.results import Result
+from acrosome_app.domain.results import ModelReading, Result
 from acrosome_app.text.numbers import percent
 from acrosome_app.text.translation import _
 
 
-def histogram(result: Result, axes: Axes, colours: Colours) -> None:
-    curves = result.curves
+def histogram(reading: ModelReading, axes: Axes, colours: Colours) -> None:
+    curves = reading.curves
     edges = np.linspace(0, 1, len(curves.sample_counts) + 1)
     intact = np.array(curves.intact_counts)
     both = intact + curves.damaged_counts
@@ -43,15 +43,15 @@ def histogram(result: Result, axes: Axes, colours: Colours) -> None:
     axes.set_xlabel(_("Score (0 intact, 1 damaged)"))
 
 
-def hd_curve(result: Result, axes: Axes, colours: Colours) -> None:
-    curve = result.curves.hdy
-    grid, best = np.linspace(0, 100, len(curve)), 100 * result.hdy_fraction
+def hd_curve(reading: ModelReading, result: Result, axes: Axes, colours: Colours) -> None:
+    curve = reading.curves.hdy
+    grid, best = np.linspace(0, 100, len(curve)), 100 * reading.hdy_fraction
     axes.axvspan(
-        *(100 * end for end in (result.model_reading or result).interval),
+        *(100 * end for end in reading.interval),
         color=colours.accent,
         alpha=0.13,
         lw=0,
-        label=_("Model's interval") if result.model_reading else _("Interval"),
+        label=_("Model's interval") if result.count else _("Interval"),
     )
     axes.axvline(
         100 * result.criteria.limit_fraction, color=colours.muted, ls="--", lw=1, label=_("Limit")
@@ -65,23 +65,25 @@ def hd_curve(result: Result, axes: Axes, colours: Colours) -> None:
         ms=5,
         clip_on=False,
         zorder=4,
-        label=_("Best fit {figure}", figure=percent(result.hdy_fraction)),
+        label=_("Best fit {figure}", figure=percent(reading.hdy_fraction)),
     )
     _distance_axes(axes)
 
 
-def both_curves(result: Result, axes: Axes, colours: Colours) -> None:
+def both_curves(reading: ModelReading, axes: Axes, colours: Colours) -> None:
     for curve, name, colour, style in (
-        (result.curves.hdy, _("HDy (scores)"), colours.accent, "-"),
-        (result.curves.hdx, _("HDx (features)"), colours.damaged, "--"),
+        (reading.curves.hdy, _("HDy (scores)"), colours.accent, "-"),
+        (reading.curves.hdx, _("HDx (features)"), colours.damaged, "--"),
     ):
         axes.plot(np.linspace(0, 100, len(curve)), curve, style, color=colour, label=name)
     _distance_axes(axes)
 
 
-def precision_recall(result: Result, axes: Axes, colours: Colours) -> None:
-    recall, precision = (100 * np.array(c) for c in (result.curves.recall, result.curves.precision))
-    point = result.curves.point_in_use
+def precision_recall(reading: ModelReading, axes: Axes, colours: Colours) -> None:
+    recall, precision = (
+        100 * np.array(c) for c in (reading.curves.recall, reading.curves.precision)
+    )
+    point = reading.curves.point_in_use
     axes.plot([0, *recall], [precision[0], *precision], color=colours.accent)
     axes.plot(
         recall[point],

@@ -6,8 +6,9 @@ from acrosome_app.domain.grades import Share
 from acrosome_app.domain.heads import SkippedFile
 from acrosome_app.domain.known_samples import CountsValidation
 from acrosome_app.domain.models import Card
-from acrosome_app.domain.records import Listing, Record
-from acrosome_app.domain.results import Criteria, Result, Verdict
+from acrosome_app.domain.records import Listing, Record, Step
+from acrosome_app.domain.results import Correction, Criteria, ModelReading, Result, Verdict
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.tables import DECISION_RULE
 from acrosome_app.storage.spellings import spelling
 from acrosome_app.text import models, reasons
@@ -18,76 +19,124 @@ from acrosome_app.text.validation import conclusion
 from acrosome_app.text.warnings import warning
 
 
-def result_json(result: Result, sample_id: str) -> dict[str, object]:
-    curves, count, reading = result.curves, result.count, result.model_reading
-    with in_english():
-        status = models.status(result.model)
+def result_json(result: Result, sample_id: str, step: Step) -> dict[str, object]:
+    count, model = result.count, result.by_model
+    beside = model if count else None
     return {
         "sample_id": sample_id,
-        "damaged_percent": as_percent(result.damaged_fraction),
+        "damaged_percent": as_percent(result.reading.fraction),
         "intact_percent": intact_percent(result),
-        "interval_percent": [as_percent(end) for end in result.interval],
+        "interval_percent": [as_percent(end) for end in result.reading.interval],
         "reliable": result.reliable,
         "provisional": result.provisional,
-        "basis": spelling(result.basis),
+        "basis": spelling(result.reading.basis),
         "count": count
         and {
             "by": count.by,
-            "called": count.called,
-            "damaged": count.damaged,
+            "called": count.cells,
+            "damaged": count.against,
             "cannot_tell": count.unclear,
         },
-        "model_reading": reading
+        "model_reading": beside
         and {
-            "damaged_percent": as_percent(reading.damaged_fraction),
-            "interval_percent": [as_percent(end) for end in reading.interval],
-            "reliable": reading.reliable,
+            "damaged_percent": as_percent(beside.fraction),
+            "interval_percent": [as_percent(end) for end in beside.interval],
+            "reliable": beside.reliable,
         },
-        "grades": _shares(result.grades),
-        "rare_grades": list(result.rare_grades),
-        "grades_simulated": bool(result.grades) and count is None and result.model.simulated,
-        "defects": _shares(result.defects),
+        "correction": count and count.correction and _correction(count.correction),
+        "grades": _shares(result.reading.grades),
+        "rare_grades": list(model.rare_grades) if model and not count else [],
+        "grades_simulated": result.grades_simulated,
+        "defects": _shares(count.defects if count else ()),
         "verdict": _verdict(result.verdict),
         "verdict_reason": reasons.verdict_reason(result.verdict_reason),
         "decision_rule": DECISION_RULE,
         "limit_percent": as_percent(result.criteria.limit_fraction),
         "more_heads": result.more_heads,
-        "heads_counted": result.heads_counted,
-        "heads_rejected": result.heads_rejected,
-        "heads_flagged": result.heads_flagged,
-        "rejections": {spelling(reason): count for reason, count in result.rejections.items()},
-        "fields_counted": result.fields_counted,
-        "head_length_px": round(result.head_length_px, 1),
-        "head_length_um": result.head_length_um and round(result.head_length_um, 2),
-        "methods": {spelling(method): _percent(value) for method, value in result.methods.items()},
-        "committee": {
-            spelling(name): as_percent(value) for name, value in result.committee.items()
+        "heads_counted": result.heads.counted,
+        "heads_rejected": result.heads.rejected,
+        "heads_flagged": result.heads.flagged,
+        "rejections": {
+            spelling(reason): count for reason, count in result.heads.rejections.items()
         },
-        "model": {
-            "name": result.model.name,
-            "status": status,
-            "validated": result.model.approval is not None,
-            "optics": spelling(result.model.optics),
-            "sha256": result.model.sha256,
-        },
+        "fields_counted": result.heads.fields,
+        "head_length_px": round(result.heads.length_px, 1),
+        "head_length_um": result.heads.length_um and round(result.heads.length_um, 2),
+        **(_model_json(model) if model else _no_model_json()),
         "warnings": [
             {"code": str(message.code), "message": warning(message)} for message in result.warnings
         ],
         "skipped_files": skipped_json(result.skipped_files),
+        "program_version": result.program_version,
+        "assays": {result.assay: _assay_json(result)},
+        "next_step": _step(step),
+    }
+
+
+def _assay_json(result: Result) -> dict[str, object]:
+    reading = result.reading
+    return {
+        "percent": as_percent(reading.fraction),
+        "interval_percent": [as_percent(end) for end in reading.interval],
+        "cells": reading.cells,
+        "left_out": reading.left_out,
+        "basis": spelling(reading.basis),
+        "reliable": result.reliable,
+        "provisional": result.provisional,
+        "verdict": _verdict(result.verdict),
+        "classes": _shares(reading.classes),
+    }
+
+
+def _correction(change: Correction) -> dict[str, object]:
+    return {
+        "by": change.by,
+        "changed": change.changed,
+        "called": change.cells,
+        "damaged": change.against,
+    }
+
+
+def _model_json(reading: ModelReading) -> dict[str, object]:
+    curves, stamp = reading.curves, reading.model
+    with in_english():
+        status = models.status(stamp)
+    return {
+        "methods": {spelling(method): _percent(value) for method, value in reading.methods.items()},
+        "committee": {
+            spelling(name): as_percent(value) for name, value in reading.committee.items()
+        },
+        "model": {
+            "name": stamp.name,
+            "status": status,
+            "validated": stamp.approval is not None,
+            "optics": spelling(stamp.optics),
+            "sha256": stamp.sha256,
+        },
         "histogram": {
             "sample": list(curves.sample_counts),
             "intact": list(curves.intact_counts),
             "damaged": list(curves.damaged_counts),
         },
         "hd_curve": {"HDy": list(curves.hdy), "HDx": list(curves.hdx)},
-        "program_version": result.program_version,
     }
 
 
-def record_json(record: Record, result: Result) -> dict[str, object]:
+def _no_model_json() -> dict[str, object]:
+    """A tally has the same keys, so that a program which reads them goes on working."""
+    return {
+        "methods": {},
+        "committee": {},
+        "model": {"name": None, "status": None, "validated": False, "optics": None, "sha256": None},
+        "histogram": {"sample": [], "intact": [], "damaged": []},
+        "hd_curve": {"HDy": [], "HDx": []},
+    }
+
+
+def record_json(record: Record, result: Result, step: Step) -> dict[str, object]:
     """The keys of a listing, and all those of its result."""
     return (
-        listing_json(record.listing())
+        listing_json(listing_of(record))
         | {
             "report_number": record.report_number,
             "species": spelling(record.details.species),
@@ -97,7 +146,7 @@ def record_json(record: Record, result: Result) -> dict[str, object]:
             "signed_at": record.signature and record.signature.at.isoformat(),
             "extra": record.details.extra_by_heading(),
         }
-        | result_json(result, record.details.sample_id)
+        | result_json(result, record.details.sample_id, step)
     )
 
 
@@ -120,6 +169,7 @@ def listing_json(listing: Listing) -> dict[str, object]:
         "provisional": listing.provisional,
         "basis": spelling(listing.basis),
         "verdict": _verdict(listing.verdict),
+        "next_step": _step(listing.next_step),
     }
 
 
@@ -207,3 +257,7 @@ def _percent(fraction: float | None) -> float | None:
 
 def _verdict(verdict: Verdict | None) -> str | None:
     return None if verdict is None or verdict is Verdict.WITHHELD else spelling(verdict)
+
+
+def _step(step: Step) -> str | None:
+    return None if step is Step.NOTHING else step.value

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.herd import Standing
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.records import Record
+from acrosome_app.domain.records import Record, Step
 from acrosome_app.domain.results import Analysis, Criteria
 from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Settings
 from acrosome_app.io.file_sets import write_together
@@ -81,23 +81,31 @@ def write_herd(path: Path, standings: Sequence[Standing], settings: Settings) ->
 def write_exchange(folder: Path, record: Record, settings: Settings) -> None:
     """The row comes last, so a program that finds it can rely on the report being there.
 
-    After a restore a number can be signed a second time. What was sent first is not overwritten.
+    A file that is there is never overwritten, even once its partner has been taken away.
     """
+    from acrosome_app.report.pages.documents import report_documents
+    from acrosome_app.report.pages.pdf import to_pdf
+
     form = settings.exchange_format
     if form is ExchangeFormat.JSON and record.analysis.result:
         with in_english():
-            suffix, row = ".json", json.dumps(record_json(record, record.analysis.result)).encode()
+            content = record_json(record, record.analysis.result, Step.NOTHING)
+        suffix, row = ".json", json.dumps(content).encode()
     else:
         comma = form is ExchangeFormat.DECIMAL_COMMA_CSV
         suffix, row = ".csv", tables.to_csv(tables.samples_table([record]), decimal_comma=comma)
     endings = chain([""], (f"_{k}" for k in count(2)))
     paths = (folder / f"{record.report_number}{ending}{suffix}" for ending in endings)
     try:
-        path = next(path for path in paths if not path.exists() or path.read_bytes() == row)
+        for path in paths:
+            if path.exists() and path.read_bytes() == row:
+                return
+            if not (path.exists() or path.with_suffix(".pdf").exists()):
+                break
     except OSError as error:
         raise unreadable(folder, error) from error
-    write_report(path.with_suffix(".pdf"), [record], settings.laboratory)
-    write_whole(path, row)
+    report = to_pdf(finish(report_documents([record], settings.laboratory)))
+    write_together({path.with_suffix(".pdf"): report, path: row})
 
 
 def write_validation(

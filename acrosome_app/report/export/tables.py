@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.herd import Standing
 from acrosome_app.domain.records import Details, Listing, Record
-from acrosome_app.domain.results import Analysis, Basis, Result
-from acrosome_app.domain.samples import Mark
+from acrosome_app.domain.results import Analysis, Result
 from acrosome_app.storage.spellings import spelling
 from acrosome_app.text import models, reasons
 from acrosome_app.text import results as wording
@@ -42,16 +42,16 @@ _ABOUT_SAMPLE: dict[str, Callable[[Record], Cell]] = {
     "model_status": lambda record: None if record.is_tally else models.status(record.model),
 }
 _ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
-    "damaged_percent": lambda result: as_percent(result.damaged_fraction),
-    "interval_low_percent": lambda result: as_percent(result.interval[0]),
-    "interval_high_percent": lambda result: as_percent(result.interval[1]),
+    "damaged_percent": lambda result: as_percent(result.reading.fraction),
+    "interval_low_percent": lambda result: as_percent(result.reading.interval[0]),
+    "interval_high_percent": lambda result: as_percent(result.reading.interval[1]),
     "intact_percent": wording.intact_percent,
     "automatic_percent": lambda result: (
-        None if result.basis is Basis.TALLY else as_percent(result.automatic_fraction)
+        as_percent(result.by_model.automatic_fraction) if result.by_model else None
     ),
-    "heads_counted": lambda result: result.heads_counted,
-    "heads_rejected": lambda result: result.heads_rejected,
-    "heads_reviewed": lambda result: result.heads_reviewed,
+    "heads_counted": lambda result: result.heads.counted,
+    "heads_rejected": lambda result: result.heads.rejected,
+    "heads_reviewed": lambda result: result.heads.reviewed,
     "reliable": lambda result: "yes" if result.reliable else "no",
     "verdict": lambda result: spelling(result.verdict),
     "decision_rule": lambda result: wording.rule(result, DECISION_RULE),
@@ -59,10 +59,10 @@ _ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
 }
 _ADDED_ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
     "provisional": lambda result: "yes" if result.provisional else "no",
-    "basis": lambda result: spelling(result.basis),
+    "basis": lambda result: spelling(result.reading.basis),
     "counted_by": lambda result: result.count.by if result.count else None,
-    "heads_called": lambda result: result.count.called if result.count else None,
-    "called_damaged": lambda result: result.count.damaged if result.count else None,
+    "heads_called": lambda result: result.count.cells if result.count else None,
+    "called_damaged": lambda result: result.count.against if result.count else None,
     "cannot_tell": lambda result: result.count.unclear if result.count else None,
     "limit_percent": lambda result: as_percent(result.criteria.limit_fraction),
 }
@@ -151,7 +151,7 @@ def heads_table(records: Iterable[Record]) -> list[Row]:
     for record in records:
         analysis, sample = record.analysis, record.analysis.sample
         for (key, _), row in zip(sample.heads(), head_rows(analysis), strict=True):
-            mark: Mark | None = sample.review.marks.get(key)
+            mark = sample.marks.get(key)
             flag = "yes" if key in analysis.flagged else "no"
             rows.append(
                 (
@@ -159,7 +159,7 @@ def heads_table(records: Iterable[Record]) -> list[Row]:
                     record.details.sample_id,
                     *row[:first],
                     flag,
-                    mark and spelling(mark),
+                    mark and spelling(Mark(mark)),
                     key[0],
                     *row[first:],
                 )
@@ -198,7 +198,8 @@ def _sample_row(record: Record) -> Row:
 
 def _share_cells(result: Result | None) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
-    kinds = {"grade": result.shown_grades, "defect": result.defects} if result else {}
+    defects = result.count.defects if result and result.count else ()
+    kinds = {"grade": result.shown_grades if result else (), "defect": defects}
     for kind, shares in kinds.items():
         for share in shares:
             values = map(as_percent, (share.fraction, *share.interval))

@@ -3,11 +3,13 @@
 from functools import partial
 
 from acrosome_app import PRODUCT_NAME
+from acrosome_app.assays import ASSAYS
+from acrosome_app.domain.calls import CLASSES
 from acrosome_app.domain.colours import LIGHT
 from acrosome_app.domain.records import Record
-from acrosome_app.domain.results import Analysis, Basis, Method, Result, Verdict
-from acrosome_app.domain.samples import CLASSES
+from acrosome_app.domain.results import Analysis, ModelReading, Result, Verdict
 from acrosome_app.domain.settings import Laboratory
+from acrosome_app.readings.guided_count import blind_answers
 from acrosome_app.report.charts import result as result_charts
 from acrosome_app.report.pages.letterhead import letterhead
 from acrosome_app.report.pages.markup import (
@@ -25,34 +27,13 @@ from acrosome_app.report.pages.markup import (
 )
 from acrosome_app.text import grades, models, names, records
 from acrosome_app.text import results as wording
+from acrosome_app.text.methods import method
 from acrosome_app.text.names import shortened
 from acrosome_app.text.numbers import day, hours, moment, percent
 from acrosome_app.text.reasons import verdict_reason
-from acrosome_app.text.translation import N_, _, ngettext
+from acrosome_app.text.translation import _, ngettext
 from acrosome_app.text.warnings import warning
 
-_METHODS = {
-    Basis.MODEL: N_(
-        "Sperm heads are outlined, described by texture and shape, and scored by a neural "
-        "network. The percentage is the mixture of intact and damaged reference scores nearest "
-        "to the sample's in Hellinger distance (HDy; González-Castro, Alaiz-Rodríguez and Alegre, "
-        "2013). The 95% interval covers counting, the classifier, its finite reference and the "
-        "differences between slides."
-    ),
-    Basis.GUIDED_COUNT: N_(
-        "The program found the sperm heads and drew some at random. A technician judged each of "
-        "those by eye, without seeing its score. The 95% interval covers the draw, and not the "
-        "technician's own errors."
-    ),
-    Basis.FULL_REVIEW: N_(
-        "The program found the sperm heads, and a technician judged every one by eye. The 95% "
-        "interval covers counting, and not the technician's own errors."
-    ),
-    Basis.TALLY: N_(
-        "A technician judged the heads at the eyepiece. No images were kept. The 95% interval "
-        "covers counting, and not the technician's own errors."
-    ),
-}
 _EXAMPLES = 4
 _EXAMPLE_PX = 78
 _CHART_HEIGHT_PX = 122
@@ -81,9 +62,9 @@ def sample_page(record: Record, result: Result, laboratory: Laboratory) -> Html:
     ]
     if details.notes:
         parts.append(facts([(_("Notes"), shortened(details.notes, 500))]))
-    if not record.is_tally:
-        parts.append(_charts(result))
-    return joined([*parts, _method(record, result), _signature_line(record)])
+    if result.by_model:
+        parts.append(_charts(result, result.by_model))
+    return joined([*parts, _method(result), _signature_line(record)])
 
 
 def _amendment(record: Record) -> str:
@@ -99,7 +80,7 @@ def _amendment(record: Record) -> str:
 
 
 def _answer(result: Result) -> Html:
-    caption, headline = _("Damaged acrosomes"), percent(result.damaged_fraction)
+    caption, headline = _("Damaged acrosomes"), percent(result.reading.fraction)
     detail = _(
         "95% interval {interval}. Intact {intact}.",
         interval=wording.interval(result),
@@ -129,6 +110,7 @@ def _answer(result: Result) -> Html:
         [
             columns(joined(verdict), joined(figure), shaded=True, above_px=6),
             text(f"{shortened(wording.basis(result), 240)}.", above_px=6),
+            *(text(line, bold=True, colour=LIGHT.caution) for line in wording.other_counts(result)),
         ]
     )
 
@@ -164,13 +146,13 @@ def _grades(result: Result) -> str:
 
 def _examples(analysis: Analysis, *, damaged: bool) -> Html:
     """Spread evenly over the class, not the most convincing ones. A count shows its own calls."""
-    counted, marks = analysis.sample.counted(), analysis.sample.review.marks
-    by_eye = bool(analysis.result and analysis.result.count)
-    heads = [
-        head
-        for key, head in counted.items()
-        if (key in analysis.flagged) == damaged and (not by_eye or marks.get(key) in CLASSES)
-    ]
+    sample, result = analysis.sample, analysis.result
+    if result and result.count and result.count.blind:
+        calls = blind_answers(sample.review, ASSAYS[result.assay])
+        keys = [key for key in sorted(calls) if calls[key].mark == CLASSES[damaged]]
+    else:
+        keys = [key for key in sample.counted() if (key in analysis.flagged) == damaged]
+    heads = list(map(sample.head, keys))
     shown = heads[:: max(1, len(heads) // _EXAMPLES)][:_EXAMPLES]
     pictures = joined(
         part
@@ -207,7 +189,7 @@ def _about_count(record: Record, result: Result) -> Html:
         rows = [
             (_("Found") if result.count else _("Counted"), wording.heads(result)),
             (_("Rejected"), wording.rejections(result)),
-            (_("Microscope"), f"{setup}; {names.name(result.model.optics)}"),
+            (_("Microscope"), f"{setup}; {names.name(record.model.optics)}"),
         ]
     if result.count is None:
         rows.append((_("Review"), wording.review(result) or _("none; the figure is automatic")))
@@ -218,14 +200,14 @@ def _about_count(record: Record, result: Result) -> Html:
     return joined([heading(_("Count")), facts(rows)])
 
 
-def _charts(result: Result) -> Html:
+def _charts(result: Result, model: ModelReading) -> Html:
     charts = (
-        (_(wording.HISTOGRAM), result_charts.histogram, wording.HISTOGRAM_MEANING),
-        (_("HD curve"), result_charts.hd_curve, wording.HD_CURVE_MEANING),
+        (_(wording.HISTOGRAM), partial(result_charts.histogram, model), wording.HISTOGRAM_MEANING),
+        (_("HD curve"), partial(result_charts.hd_curve, model, result), wording.HD_CURVE_MEANING),
     )
     drawn = columns(
         *(
-            joined([chart(title, partial(draw, result), _CHART_HEIGHT_PX), small(_(meaning))])
+            joined([chart(title, draw, _CHART_HEIGHT_PX), small(_(meaning))])
             for title, draw, meaning in charts
         )
     )
@@ -233,22 +215,19 @@ def _charts(result: Result) -> Html:
     return joined([drawn, small(f"{_(wording.CHARTS_NOT_USED)} {reading}") if reading else ""])
 
 
-def _method(record: Record, result: Result) -> Html:
-    sentences = [_(_METHODS[result.basis]), wording.rule(result)]
-    if result.criteria.method is Method.PUBLISHED_HDY and not record.is_tally:
-        sentences.append(_("The published form of HDy was used."))
+def _method(result: Result) -> Html:
     program = f"{PRODUCT_NAME} {result.program_version}"
-    if not record.is_tally:
+    if reading := result.by_model:
         program = _(
             "Model {model} (SHA-256 {digest}). {program}",
-            model=models.with_status(result.model),
-            digest=result.model.sha256[:12],
+            model=models.with_status(reading.model),
+            digest=reading.model.sha256[:12],
             program=program,
         )
     return joined(
         [
             heading(_("Method")),
-            small(" ".join([*sentences, f"{program}."])),
+            small(f"{method(result)} {program}."),
             text(_("The result applies only to the sample tested."), bold=True, above_px=6),
         ]
     )

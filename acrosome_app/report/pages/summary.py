@@ -71,14 +71,14 @@ def _summary_row(record: Record) -> list[str]:
         figures = [
             wording.figure(result) if result.reliable else _("not reliable"),
             wording.interval(result) if result.reliable else "",
-            str(result.count.called if result.count else result.heads_counted),
+            str(result.reading.cells),
             round_percent(result.criteria.limit_fraction),
             wording.verdict(result.verdict),
         ]
     about = shortened(dose(details.product, details.extender, details.hours), 40)
     sample = f"{shortened(details.sample_id, 60)}\n{about}".strip()
     batch = details.batch and _("Batch {name}", name=shortened(details.batch, 30))
-    rests_on = names.name(result.basis) if result and result.count else record.model.name
+    rests_on = names.name(result.reading.basis) if result and result.count else record.model.name
     return [
         sample,
         f"{shortened(details.animal, 60)}\n{batch}".strip(),

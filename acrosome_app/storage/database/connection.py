@@ -44,7 +44,10 @@ class Database:
             connection.create_function("animal_key", 1, tag_key)
             for step in MIGRATIONS[self._version(connection) :]:
                 for statement in step:
-                    connection.execute(statement)
+                    if callable(statement):
+                        statement(connection)
+                    else:
+                        connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     @contextmanager

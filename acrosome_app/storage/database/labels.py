@@ -4,13 +4,13 @@ import math
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from acrosome_app.domain.calls import HeadKey, Mark, Position, Selection
 from acrosome_app.domain.heads import SAME_HEAD_LENGTHS, Field, Head
-from acrosome_app.domain.labels import Position
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.names import encodable, tag_key
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import HeadKey, Label, Mark, Selection
 from acrosome_app.storage.database import head_rows
 from acrosome_app.storage.database.connection import Database
 from acrosome_app.storage.spellings import member_spelt, spelling
@@ -31,10 +31,12 @@ class StoredLabel:
     """A JPEG at the image's resolution; empty if the image had gone."""
     animal: str | None = None
     """Or the sample's name, for a label that was made in a sample."""
+    corrected_to: Mark | None = None
+    """What a person has said since, with a model's answer in sight."""
 
 
 class Corrections:
-    """Labels put right where they were shown. They overrule every source of labels."""
+    """Labels put right where they were shown. Networks learn from them, whatever the source."""
 
     def __init__(self, rows: Iterable[tuple[str, float, float, str]]) -> None:
         self._newest_first: defaultdict[str, list[tuple[float, float, Mark]]] = defaultdict(list)
@@ -47,30 +49,26 @@ class Corrections:
         near = (mark for x, y, mark in rows if math.hypot(x - head.x, y - head.y) < reach)
         return next(near, otherwise)
 
-    def applied(self, digest: str, head: Head, label: Label) -> Label:
-        mark = self.mark_of(digest, head, label.mark)
-        return label if mark is label.mark else replace(label, mark=mark, grade="")
-
 
 class Labels:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def load(self, fields: Iterable[Field]) -> dict[HeadKey, Label]:
-        """The labels that lie on these fields' heads."""
-        found, corrections = {}, self.corrections()
+        """The labels on these fields' heads that were given with no model's answer in sight."""
+        found = {}
         with self._database.reading() as connection:
             for field in fields:
                 rows = connection.execute(
                     "SELECT x, y, mark, selection, grade FROM labels WHERE digest = ? "
+                    "AND selection != 'page' AND (number IS NULL OR selection = 'blind') "
                     "ORDER BY rowid",
                     (field.digest,),
                 )
                 for x, y, mark, selection, grade in rows:
                     if (place := field.place_of(x, y)) is not None:
-                        own = Label(member_spelt(mark, Mark), Selection(selection), grade)
-                        head = field.heads[place]
-                        found[field.digest, place] = corrections.applied(field.digest, head, own)
+                        label = Label(member_spelt(mark, Mark), Selection(selection), grade)
+                        found[field.digest, place] = label
         return found
 
     def save(
@@ -130,26 +128,26 @@ class Labels:
         corrections = self.corrections()
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"""SELECT digest, source, mark, selection, grade, crop, animal,
+                f"""SELECT digest, source, mark, selection, grade, crop, animal, corrected_to,
                 {head_rows.COLUMNS} FROM labels WHERE optics = ? ORDER BY rowid""",
                 (spelling(optics),),
             ).fetchall()
             main_names = dict(connection.execute(_MAIN_NAMES))
         found = []
-        for digest, path, mark, selection, grade, crop, animal, *columns in rows:
+        for digest, path, mark, selection, grade, crop, animal, corrected_to, *columns in rows:
             head = head_rows.from_row(columns)
-            own = Label(member_spelt(mark, Mark), Selection(selection), grade)
-            label = corrections.applied(digest, head, own)
+            label = Label(member_spelt(mark, Mark), Selection(selection), grade)
+            since = corrections.mark_of(digest, head, member_spelt(corrected_to or mark, Mark))
             name = main_names.get(tag_key(animal or ""), animal)
-            found.append(StoredLabel(digest, path, optics, label, head, crop, name))
+            found.append(StoredLabel(digest, path, optics, label, head, crop, name, since))
         return found
 
 
 def _insert(connection: sqlite3.Connection, stored: StoredLabel, number: str | None) -> None:
     connection.execute(
         f"""INSERT INTO labels (digest, source, optics, mark, selection, grade, crop, animal,
-        number, {head_rows.COLUMNS})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {head_rows.PLACEHOLDERS})""",
+        number, corrected_to, {head_rows.COLUMNS})
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {head_rows.PLACEHOLDERS})""",
         (
             stored.digest,
             encodable(stored.path),
@@ -158,6 +156,7 @@ def _insert(connection: sqlite3.Connection, stored: StoredLabel, number: str | N
             stored.crop,
             stored.animal,
             number,
+            stored.corrected_to and spelling(stored.corrected_to),
             *head_rows.to_row(stored.head),
         ),
     )

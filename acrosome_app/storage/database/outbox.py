@@ -7,11 +7,6 @@ class Outbox:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, number: str, revision: int) -> None:
-        """Before signing, so that no crash can come between the two. It waits for the signature."""
-        with self._database.transaction() as connection:
-            connection.execute("INSERT OR IGNORE INTO outbox VALUES (?, ?)", (number, revision))
-
     def waiting(self) -> list[tuple[str, int]]:
         """Each number with its revision, oldest first."""
         with self._database.reading() as connection:

@@ -2,28 +2,38 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from acrosome_app.domain.calls import Call, Selection
 from acrosome_app.domain.errors import AcrosomeError, StaleRecordError
 from acrosome_app.domain.heads import Field
 from acrosome_app.domain.names import encodable, tag_key
-from acrosome_app.domain.records import Listing, Record, Search, Terms, report_number
+from acrosome_app.domain.records import Listing, Record, Search, Step, Terms
+from acrosome_app.domain.results import Verdict
+from acrosome_app.domain.staff import LogEntry
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.storage.codec import decode, encode
-from acrosome_app.storage.database import head_rows, revisions
+from acrosome_app.storage.database import calls as call_rows
+from acrosome_app.storage.database import earlier_revisions, head_rows, revisions
 from acrosome_app.storage.database.connection import Database
 from acrosome_app.storage.database.searches import conditions, ordering
-from acrosome_app.storage.spellings import spelling
+from acrosome_app.storage.database.staff import write_entry
+from acrosome_app.storage.issued_reports import IssuedReport
+from acrosome_app.storage.spellings import member_spelt, spelling
 
 
 class Records:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, record: Record) -> Record:
-        """Store the record's revision, and return it as its next edition.
+    def save(self, record: Record, logged: LogEntry | None = None, *, send: bool = False) -> Record:
+        """Store the record's revision and its new calls, and return it as its next edition.
+
+        The log entry, and the note that it is to be sent, are saved with it or not at all.
 
         Raises `StaleRecordError` if someone else has saved or deleted the record since it was
         read. The database itself refuses to change a signed revision.
@@ -39,6 +49,10 @@ class Records:
                 )
             _save_listing(connection, saved)
             connection.execute(
+                "DELETE FROM revisions WHERE number = ? AND revision < ? AND NOT signed",
+                (number, record.revision),
+            )
+            connection.execute(
                 """INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
                 signed = excluded.signed, reviewed = excluded.reviewed,
                 content = excluded.content""",
@@ -46,12 +60,62 @@ class Records:
                     number,
                     record.revision,
                     bool(record.signature),
-                    bool(sample.review.marks),
+                    bool(sample.calls),
                     content,
                 ),
             )
             _save_fields(connection, record, fields)
+            new_calls = sample.calls[call_rows.count(connection, number) :]
+            call_rows.insert(connection, number, record.revision, new_calls)
+            write_entry(connection, logged)
+            if send:
+                connection.execute(
+                    "INSERT OR IGNORE INTO outbox VALUES (?, ?)", (number, record.revision)
+                )
         return saved
+
+    def add_calls(self, number: str, calls: Sequence[Call]) -> None:
+        """Without reading the record, which has no verdict until it is judged again.
+
+        A signed record takes only a second reader's calls, and its result stays as it is.
+        """
+        with self._database.transaction() as connection:
+            query = "SELECT max(revision), signed FROM revisions WHERE number = ?"
+            revision, signed = connection.execute(query, (number,)).fetchone()
+            if revision is None:
+                raise _missing(number)
+            if signed and any(call.selection is not Selection.SECOND_COUNT for call in calls):
+                raise AcrosomeError("This sample is signed off. Amend it to make a change.")
+            call_rows.insert(connection, number, revision, calls)
+            connection.execute(
+                "UPDATE samples SET edition = edition + 1 WHERE number = ?", (number,)
+            )
+            if not signed:
+                connection.execute(
+                    """UPDATE revisions SET reviewed = 1
+                    WHERE number = ? AND revision = ? AND NOT reviewed""",
+                    (number, revision),
+                )
+                connection.execute(
+                    """UPDATE samples SET terms = '', verdict = NULL,
+                    listing = json_set(listing, '$.verdict', NULL, '$.need', ?) WHERE number = ?""",
+                    (Step.COUNT, number),
+                )
+
+    def calls(self, number: str) -> tuple[Call, ...]:
+        with self._database.reading() as connection:
+            return call_rows.of_record(connection, number, sys.maxsize)
+
+    def counted_without_a_pass(self, digests: Iterable[str], other_than: str) -> list[str]:
+        """The numbers of the records that have blind calls on some of these images."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT DISTINCT number FROM calls JOIN samples USING (number)
+                WHERE digest IN (SELECT value FROM json_each(?)) AND json_extract(call, '$.blind')
+                AND number != ? AND verdict IS NOT 'pass' AND NOT control""",
+                (json.dumps(list(digests)), other_than),
+            )
+            return [number for (number,) in rows]
 
     def edition(self, number: str) -> int:
         """As it stands on disk; 0 if there is no such record."""
@@ -68,29 +132,45 @@ class Records:
                 (number, revision),
             ).fetchone()
             if row is None:
-                raise AcrosomeError(
-                    "There is no record {number}. It may have been deleted.", number=number
-                )
-            load_field = partial(_load_field, connection)
-            return revisions.record_from_json(row[0], load_field, _edition(connection, number))
+                raise _missing(number)
+            content = json.loads(row[0])
+            calls = call_rows.of_record(connection, number, content["revision"])
+            if earlier_revisions.is_earlier(content):
+                calls = calls or tuple(earlier_revisions.calls_in(content, connection))
+                content = earlier_revisions.upgraded(content)
+            load_field, edition = partial(_load_field, connection), _edition(connection, number)
+            return revisions.record_from_json(content, load_field, calls, edition)
+
+    def revisions_of(self, number: str) -> list[int]:
+        """Oldest first. A restore can leave gaps."""
+        with self._database.reading() as connection:
+            query = "SELECT revision FROM revisions WHERE number = ? ORDER BY revision"
+            return [revision for (revision,) in connection.execute(query, (number,))]
 
     def was_ever_signed(self, number: str) -> bool:
         with self._database.reading() as connection:
             return _was_ever_signed(connection, number)
 
-    def signed_reports(self) -> set[str]:
+    def signed_reports(self) -> list[IssuedReport]:
         with self._database.reading() as connection:
-            rows = connection.execute("SELECT number, revision FROM revisions WHERE signed")
-            return {report_number(*row) for row in rows}
+            rows = connection.execute(
+                """SELECT number, revision, json_extract(content, '$.result.verdict')
+                FROM revisions WHERE signed"""
+            )
+            return [
+                IssuedReport(number, revision, verdict and member_spelt(verdict, Verdict))
+                for number, revision, verdict in rows
+            ]
 
-    def delete(self, number: str) -> None:
+    def delete(self, number: str, logged: LogEntry | None = None) -> None:
         with self._database.transaction() as connection:
             if _was_ever_signed(connection, number):
                 raise AcrosomeError("A sample that has been signed off cannot be deleted.")
             connection.execute("DELETE FROM samples WHERE number = ?", (number,))
+            write_entry(connection, logged)
 
     def outdated(self, stands: Callable[[Terms], bool]) -> list[str]:
-        """The unsigned records whose terms no longer stand."""
+        """The unsigned records whose terms no longer stand, or that have new calls."""
         with self._database.reading() as connection:
             groups = connection.execute(
                 """SELECT terms, json_group_array(number) FROM samples
@@ -99,7 +179,7 @@ class Records:
         return [
             number
             for terms, numbers in groups
-            if not stands(decode(json.loads(terms), Terms))
+            if not terms or not stands(decode(json.loads(terms), Terms))
             for number in json.loads(numbers)
         ]
 
@@ -140,6 +220,10 @@ class Records:
             return [number for (number,) in rows]
 
 
+def _missing(number: str) -> AcrosomeError:
+    return AcrosomeError("There is no record {number}. It may have been deleted.", number=number)
+
+
 def _edition(connection: sqlite3.Connection, number: str) -> int:
     row = connection.execute("SELECT edition FROM samples WHERE number = ?", (number,)).fetchone()
     return row[0] if row else 0
@@ -169,7 +253,7 @@ def _save_fields(connection: sqlite3.Connection, record: Record, fields: dict[st
 
 
 def _save_listing(connection: sqlite3.Connection, record: Record) -> None:
-    listing, details = record.listing(), record.details
+    listing, details = listing_of(record), record.details
     words = (
         details.sample_id,
         details.animal,

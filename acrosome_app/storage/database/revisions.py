@@ -5,22 +5,24 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from weakref import WeakKeyDictionary
 
+from acrosome_app.domain.calls import Call, HeadKey
 from acrosome_app.domain.heads import Fault, Field, Head, SkippedFile
-from acrosome_app.domain.messages import Message
+from acrosome_app.domain.messages import Message, NoResult
 from acrosome_app.domain.models import ModelStamp, Signature
 from acrosome_app.domain.optics import DetectionParams, Setup
 from acrosome_app.domain.records import Amendment, Details, Listing, Record
 from acrosome_app.domain.results import Analysis, Result
-from acrosome_app.domain.samples import HeadKey, Label, Mark, Review, Sample
+from acrosome_app.domain.samples import Sample
 from acrosome_app.storage.codec import decode, encode
 from acrosome_app.storage.database import head_rows
 
 
 @dataclass(frozen=True)
 class _Revision:
-    """The fields with defaults came with version 2."""
+    """The fields with defaults came after version 1."""
 
     details: Details
     setup: Setup
@@ -34,22 +36,24 @@ class _Revision:
     field_ids: list[str]
     skipped: tuple[SkippedFile, ...]
     duplicates: tuple[str, ...]
-    marks: list[tuple[HeadKey, Mark]]
     excluded_fields: frozenset[str]
     result: Result | None
     no_result: Message | None
     scores: list[float]
     flagged: list[int]
-    labels: tuple[Label, ...] = ()
-    """One for each mark. All marks of version 1 were picked."""
+    is_tally: bool
+    calls_judged: int
+    """How many of the record's calls the result has taken in."""
     head_grades: tuple[tuple[HeadKey, str], ...] = ()
     blurred: tuple[HeadKey, ...] = ()
     picks_starter: bool = False
     crops: bool = False
     extended: bool = False
-    counted_by: str = ""
-    tally: tuple[Label, ...] | None = None
     repeated_cells: tuple[tuple[HeadKey, ...], ...] | None = None
+    replaced_fields: tuple[tuple[str, str], ...] = ()
+    failed_before: tuple[str, ...] = ()
+    keeps_signed_result: bool = False
+    rules: int = 0
 
 
 @dataclass(frozen=True)
@@ -131,34 +135,44 @@ def revision_json(record: Record, field_ids: list[str]) -> str:
         field_ids=field_ids,
         skipped=sample.skipped,
         duplicates=sample.duplicates,
-        marks=list(sample.review.marks.items()),
-        excluded_fields=sample.review.excluded_fields,
+        excluded_fields=sample.excluded_fields,
         result=analysis.result,
         no_result=analysis.no_result,
         scores=[analysis.scores[key] for key in keys],
         flagged=[row for row, key in enumerate(keys) if key in analysis.flagged],
-        labels=tuple(sample.review.labels.values()),
+        is_tally=record.is_tally,
+        calls_judged=len(sample.calls),
         head_grades=tuple(analysis.grades.items()),
         blurred=tuple(sorted(sample.blurred)),
         picks_starter=record.picks_starter,
         crops=record.crops,
         extended=sample.extended,
-        counted_by=sample.review.counted_by,
-        tally=sample.review.tally,
+        replaced_fields=tuple(sample.replaced_fields.items()),
+        failed_before=sample.failed_before,
+        keeps_signed_result=record.keeps_signed_result,
+        rules=record.rules,
         repeated_cells=sample.repeated_cells,
     )
     return json.dumps(encode(stored))
 
 
-def record_from_json(content: str, load_field: Callable[[str], Field], edition: int) -> Record:
-    stored = decode(json.loads(content), _Revision)
-    said = stored.labels or [Label(mark) for _, mark in stored.marks]
-    labels = {key: label for (key, _), label in zip(stored.marks, said, strict=True)}
+def record_from_json(
+    content: dict[str, Any],
+    load_field: Callable[[str], Field],
+    calls: tuple[Call, ...],
+    edition: int,
+) -> Record:
+    """A result that has not taken in every call is left out."""
+    stored = decode(content, _Revision)
+    unjudged = stored.signature is None and stored.calls_judged != len(calls)
     sample = Sample(
         fields=tuple(map(load_field, stored.field_ids)),
         skipped=stored.skipped,
         duplicates=stored.duplicates,
-        review=Review(labels, stored.excluded_fields, stored.counted_by, stored.tally),
+        calls=calls,
+        excluded_fields=stored.excluded_fields,
+        replaced_fields=dict(stored.replaced_fields),
+        failed_before=stored.failed_before,
         blurred=frozenset(stored.blurred),
         extended=stored.extended,
         repeated_cells=stored.repeated_cells,
@@ -166,8 +180,8 @@ def record_from_json(content: str, load_field: Callable[[str], Field], edition: 
     keys = [key for key, _ in sample.heads()]
     analysis = Analysis(
         sample,
-        stored.result,
-        stored.no_result,
+        None if unjudged else stored.result,
+        Message(NoResult.WAITING) if unjudged else stored.no_result,
         scores=dict(zip(keys, stored.scores, strict=True)),
         flagged=frozenset(keys[row] for row in stored.flagged),
         grades=dict(stored.head_grades),
@@ -185,5 +199,9 @@ def record_from_json(content: str, load_field: Callable[[str], Field], edition: 
         signature=stored.signature,
         picks_starter=stored.picks_starter,
         crops=stored.crops,
+        is_tally=stored.is_tally,
+        keeps_signed_result=stored.keeps_signed_result,
+        rules=stored.rules,
+        has_new_calls=unjudged,
         edition=edition,
     )

@@ -1,7 +1,12 @@
 """The tables of the records database, as the steps that build them."""
 
+import sqlite3
+from collections.abc import Callable
+
+from acrosome_app.storage.database.earlier_revisions import move_calls_to_their_table
+
 # Step k takes the schema from version k to k + 1. A released step is never edited.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
+MIGRATIONS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] = (
     (
         """CREATE TABLE samples (
             number TEXT PRIMARY KEY, analysed_at TEXT NOT NULL, animal TEXT NOT NULL,
@@ -51,7 +56,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             digest TEXT NOT NULL, x REAL NOT NULL, y REAL NOT NULL, mark TEXT NOT NULL)""",
         """UPDATE samples SET listing = (
             SELECT json_set(listing,
-                '$.heads', coalesce(json_extract(content, '$.result.heads_counted'), 0),
+                '$.heads', coalesce(json_extract(content, '$.result.heads.counted'), 0),
                 '$.limit_fraction', json_extract(content, '$.result.criteria.limit_fraction'),
                 '$.need', CASE
                     WHEN state = 'signed off' THEN 'nothing'
@@ -95,5 +100,38 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             number TEXT NOT NULL REFERENCES samples ON DELETE CASCADE, digest TEXT NOT NULL,
             x REAL NOT NULL, y REAL NOT NULL, person TEXT NOT NULL, mark TEXT NOT NULL,
             PRIMARY KEY (number, digest, x, y))""",
+    ),
+    (
+        """CREATE TABLE calls (
+            number TEXT NOT NULL REFERENCES samples ON DELETE CASCADE, revision INTEGER NOT NULL,
+            digest TEXT, call TEXT NOT NULL)""",
+        "CREATE INDEX calls_by_sample ON calls (number)",
+        "CREATE INDEX calls_by_image ON calls (digest)",
+        """CREATE TRIGGER calls_are_frozen BEFORE UPDATE ON calls
+            BEGIN SELECT RAISE(ABORT, 'a call cannot change'); END""",
+        """CREATE TRIGGER calls_are_kept BEFORE DELETE ON calls
+            WHEN OLD.number IN (SELECT number FROM samples)
+            BEGIN SELECT RAISE(ABORT, 'a call cannot be deleted'); END""",
+        move_calls_to_their_table,
+        "DROP TABLE second_calls",
+        # Marks made over a model's answers were taken for a random draw, also once they had
+        # been shown again in the labelling window.
+        """UPDATE labels SET selection = 'page' WHERE selection = 'random' AND (
+            number IS NOT NULL OR EXISTS (
+                SELECT 1 FROM calls WHERE calls.digest = labels.digest
+                AND NOT json_extract(call, '$.blind')
+                AND json_extract(call, '$.mark') = labels.mark
+                AND abs(json_extract(call, '$.cell[1]') - x) < length_px / 4
+                AND abs(json_extract(call, '$.cell[2]') - y) < length_px / 4))""",
+        "ALTER TABLE labels ADD COLUMN corrected_to TEXT",
+        # An amendment that has changed nothing but details goes on showing what was signed.
+        """UPDATE revisions SET content = json_set(content, '$.keeps_signed_result', json('true'))
+            WHERE NOT signed AND json_extract(content, '$.result') = (
+                SELECT json_extract(content, '$.result') FROM revisions AS before
+                WHERE before.number = revisions.number AND before.revision = revisions.revision - 1)
+            AND number NOT IN (SELECT number FROM calls WHERE json_extract(call, '$.blind'))""",
+        """UPDATE samples SET terms = NULL WHERE number IN (
+            SELECT number FROM revisions WHERE json_extract(content, '$.keeps_signed_result'))""",
+        "CREATE TABLE logged_files (name TEXT PRIMARY KEY, content BLOB NOT NULL)",
     ),
 )  # fmt: skip

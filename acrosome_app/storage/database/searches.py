@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from acrosome_app.domain.names import tag_key
-from acrosome_app.domain.records import Need, Order, Search
+from acrosome_app.domain.records import Order, Search, Step
 from acrosome_app.storage.spellings import spelling
 
 _SAME_ANIMAL = """animal_key IN (
@@ -20,7 +20,7 @@ _SORT_KEYS = {
         json_extract(listing, '$.damaged_fraction'), NULL)""",
     Order.VERDICT: "verdict",
     Order.BASIS: "coalesce(json_extract(listing, '$.basis'), 'model')",
-    Order.NEED: f"instr('{' '.join(Need)}', json_extract(listing, '$.need'))",
+    Order.NEXT_STEP: f"instr('{' '.join(Step)}', json_extract(listing, '$.need'))",
 }
 
 

@@ -16,6 +16,17 @@ _FEWEST_REJECTED_TO_MENTION = 5
 """Clean real slides lose up to about a fifth of their whole objects as debris or overlaps."""
 
 
+def about_sample(sample: Sample) -> list[Message]:
+    found = about_images(sample)
+    if excluded := [
+        field.name for field in sample.fields if field.digest in sample.excluded_fields
+    ]:
+        found.append(Message(WarningCode.FIELDS_EXCLUDED, {"images": excluded}))
+    if sample.failed_before:
+        found.append(Message(WarningCode.FAILED_BEFORE, {"images": list(sample.failed_before)}))
+    return found
+
+
 def about_images(sample: Sample) -> list[Message]:
     fields = sample.included_fields
     found = [
@@ -38,7 +49,7 @@ def why_no_result(sample: Sample) -> Message:
         first = sample.skipped[0]
         values = {"file": PurePath(first.path).name, "causes": [asdict(first.reason)]}
         return Message(NoResult.NOTHING_READABLE, values)
-    if sample.review.marks or sample.review.excluded_fields:
+    if sample.marks or sample.excluded_fields:
         return Message(NoResult.ALL_EXCLUDED)
     if any(Fault.SWIMMING in field.faults for field in sample.fields):
         return Message(NoResult.SWIMMING)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from acrosome_app.analysis.scoring import ScoredHeads
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import TEXTURE
 from acrosome_app.domain.results import Curves
@@ -20,31 +19,33 @@ def curves_and_flags(
     model: Model,
     hdy: HDy,
     hdx: HDx,
-    heads: ScoredHeads,
+    scores: Array,
+    features: Array,
     prevalence: float,
     false_alarm_rate: float | None,
 ) -> tuple[Curves, Array]:
+    """From (heads, folds, classifiers) scores."""
     reference = model.reference
     share = min(max(prevalence, _RAREST_CLASS), 1 - _RAREST_CLASS)
     skew = share / (1 - share)
     combination = ensembles.adapt(model.ensembles, skew, reference.scores, reference.damaged)
     point = combination.select(skew, false_alarm_rate)
 
-    def histogram(scores: Array, weight: float) -> tuple[float, ...]:
-        shares = np.histogram(scores, _SCORE_BINS)[0] / scores.size
-        return _series(shares * weight * len(heads.keys))
+    def histogram(values: Array, weight: float) -> tuple[float, ...]:
+        shares = np.histogram(values, _SCORE_BINS)[0] / values.size
+        return _series(shares * weight * len(features))
 
     curves = Curves(
-        sample_counts=histogram(heads.network, 1),
+        sample_counts=histogram(scores[..., 0], 1),
         intact_counts=histogram(reference.scores[~reference.damaged, 0], 1 - prevalence),
         damaged_counts=histogram(reference.scores[reference.damaged, 0], prevalence),
-        hdy=_series(np.interp(_PREVALENCES, *hdy.curve(heads.network))),
-        hdx=_series(hdx.curve(heads.features[:, TEXTURE])[1]),
+        hdy=_series(np.interp(_PREVALENCES, *hdy.curve(scores[..., 0]))),
+        hdx=_series(hdx.curve(features[:, TEXTURE])[1]),
         recall=_series(combination.recall),
         precision=_series(combination.precision(skew)),
         point_in_use=point,
     )
-    return curves, combination.rules.decide(heads.scores.mean(1))[point]
+    return curves, combination.rules.decide(scores.mean(1))[point]
 
 
 def _series(values: Array) -> tuple[float, ...]:

@@ -1,0 +1,219 @@
+"""A sample's images and details, from the queue to its first result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from acrosome_app.analysis.analyser import measure_for
+from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.domain.jobs import Job
+from acrosome_app.domain.messages import Message, NoResult
+from acrosome_app.domain.models import Signature
+from acrosome_app.domain.optics import Setup
+from acrosome_app.domain.records import Details, Listing, Record, now
+from acrosome_app.domain.results import Analysis, Result, Verdict
+from acrosome_app.domain.samples import Sample
+from acrosome_app.domain.staff import Act, log_entry
+from acrosome_app.lab.records.editor import Editor, named, unsigned
+from acrosome_app.lab.records.rereading import merged, set_aside
+from acrosome_app.lab.staff.staff import Staff
+from acrosome_app.readings.verdict import against_limit
+from acrosome_app.storage.library import AUTOMATIC
+
+_WAITING = Analysis(Sample(), no_result=Message(NoResult.WAITING))
+
+
+class Samples:
+    """What eases a sample's terms once its figure has been seen is identified and logged."""
+
+    def __init__(self, editor: Editor, staff: Staff) -> None:
+        self._editor, self._library, self._staff = editor, editor.library, staff
+
+    def queue(
+        self,
+        samples: Iterable[tuple[Details, Sequence[Path]]],
+        model: str | None = None,
+        setup: Setup | None = None,
+    ) -> list[Record]:
+        """By default with the active model and the chosen set-up."""
+        stamp, setup = self._library.load(model).stamp, setup or self._editor.settings.setup
+        return [
+            self._editor.save(
+                Record(
+                    details,
+                    replace(setup, species=details.species),
+                    stamp,
+                    _WAITING,
+                    waiting_paths=tuple(map(str, paths)),
+                    picks_starter=self._picks_starter(model),
+                )
+            )
+            for details, paths in samples
+        ]
+
+    def start_tally(self, details: Details) -> Record:
+        """A sample that is read at the eyepiece, with no images."""
+        stamp, setup = self._library.load().stamp, Setup(species=details.species)
+        blank = Record(details, setup, stamp, _WAITING, is_tally=True)
+        return self._editor.save(self._editor.judged(blank))
+
+    def keep(self, record: Record) -> Record:
+        """One that was analysed outside the records."""
+        sample = self._with_earlier_counts(record, record.analysis.sample)
+        return self._editor.save(
+            self._editor.judged(record, sample) if sample.failed_before else record
+        )
+
+    def add_images(self, number: str, paths: Sequence[Path]) -> Record:
+        """Put images in the record's queue, for `analyse_waiting`."""
+
+        def add(record: Record) -> Record:
+            if record.is_tally:
+                raise AcrosomeError("A tally has no images. Start a new sample for them.")
+            added = (str(path.absolute()) for path in paths)
+            return replace(record, waiting_paths=(*record.waiting_paths, *added))
+
+        return self._editor.change(number, add)
+
+    def analyse_waiting(self, number: str, *, result_seen: bool = True) -> Job[Record]:
+        """Only one of these may run for a record at a time; reviewing may go on meanwhile.
+
+        Images added to a result that nobody has seen do not make a second test of the limit.
+        """
+        before = self._editor.open(number)
+        if not (paths := [Path(path) for path in before.waiting_paths]):
+            return before
+        sample = before.analysis.sample
+        picks = before.picks_starter and not sample.shows_sperm
+        measured, stored = yield from measure_for(
+            paths,
+            before.setup,
+            self._library if picks else self._library.find(before.model),
+            crops=before.crops,
+            into=set_aside(sample, paths),
+        )
+
+        def take_in(record: Record) -> Record:
+            sample = record.analysis.sample
+            record = replace(
+                record,
+                model=stored.stamp,
+                waiting_paths=record.waiting_paths[len(paths) :],
+                analysed=record.analysed if sample.fields else now(),
+            )
+            extended = sample.extended or (result_seen and _was_not_passed(record.analysis.result))
+            grown = replace(merged(sample, measured), extended=extended)
+            return self._editor.judged(record, self._with_earlier_counts(record, grown))
+
+        return self._editor.change(number, take_in)
+
+    def gets_a_second_chance(self, record: Record) -> bool:
+        """Whether analysing it again could pass what an approved model, or a count, has not."""
+        result = record.analysis.result
+        return bool(result and not result.provisional and result.verdict is not Verdict.PASS)
+
+    def start_over(
+        self, number: str, model: str | None = None, who: Signature | None = None
+    ) -> Job[Record]:
+        """Measure the images again with the chosen set-up. Calls follow their heads.
+
+        Files that were skipped are tried again. `who` has been identified beforehand.
+        """
+        before, logged = unsigned(self._editor.open(number)), None
+        if self.gets_a_second_chance(before):
+            who = who or self._identified("", "")
+        old = before.analysis.sample
+        paths = [Path(field.path) for field in old.fields] + list(map(Path, before.waiting_paths))
+        if missing := next((path for path in paths if not path.exists()), None):
+            raise AcrosomeError(
+                "{path} has moved, so the sample cannot be measured again. It is unchanged.",
+                path=missing,
+            )
+        paths += [Path(file.path) for file in old.skipped]
+        setup = replace(self._editor.settings.setup, species=before.details.species)
+        picks_starter = self._picks_starter(model)
+        wanted = self._library if picks_starter else self._library.load(model)
+        measured, stored = yield from measure_for(paths, setup, wanted, crops=before.crops)
+        if {field.digest for field in old.fields} - {field.digest for field in measured.fields}:
+            raise AcrosomeError(
+                "Some images have changed or cannot be read any more. The sample is unchanged."
+            )
+
+        def take_in(record: Record) -> Record:
+            sample = record.analysis.sample
+            record = replace(
+                record,
+                setup=setup,
+                model=stored.stamp,
+                picks_starter=picks_starter,
+                waiting_paths=record.waiting_paths[len(before.waiting_paths) :],
+            )
+            again = replace(measured, replaced_fields=sample.replaced_fields).with_calls_of(sample)
+            return self._editor.judged(record, again)
+
+        if who:
+            logged = log_entry(who, Act.ANALYSED_AGAIN, **named(before), model=stored.stamp.name)
+        return self._editor.change(number, take_in, logged)
+
+    def eases_terms(self, record: Record, details: Details) -> bool:
+        """Whether these details could pass a sample whose figure has been seen."""
+        after = self._editor.settings.criteria_for(details.product)
+        return record.figure_was_seen and after.is_easier_than(self._editor.criteria(record))
+
+    def edit(self, number: str, details: Details, by: str = "", pin: str = "") -> Record:
+        """Only the product and the species have a say in the result."""
+
+        def apply(record: Record) -> Record:
+            old, edited = record.details, replace(record, details=details)
+            same = (old.product, old.species) == (details.product, details.species)
+            return edited if same or not record.figure_was_seen else self._editor.judged(edited)
+
+        with self._editor.lock:
+            record, logged = self._editor.open(number), None
+            if self.eases_terms(record, details):
+                before = self._editor.criteria(record)
+                after = self._editor.settings.criteria_for(details.product)
+                logged = log_entry(
+                    self._identified(by, pin),
+                    Act.EASED_TERMS,
+                    **named(record),
+                    product=details.product,
+                    before=[before.limit_fraction, before.minimum_heads],
+                    after=[after.limit_fraction, after.minimum_heads],
+                )
+            return self._editor.change(number, apply, logged)
+
+    def delete(self, number: str, by: str = "", pin: str = "") -> None:
+        """Deleting a figure and starting afresh is a second chance too."""
+        logged = None
+        for listing in self._editor.records.listings([number]):
+            if loses_evidence(listing):
+                about = {"report": listing.report_number, "sample": listing.sample_id}
+                logged = log_entry(self._identified(by, pin), Act.DELETED, **about)
+        self._editor.records.delete(number, logged)
+
+    def _identified(self, by: str, pin: str) -> Signature:
+        return self._staff.identify(by or self._editor.settings.operator, pin)
+
+    def _picks_starter(self, model: str | None) -> bool:
+        return model is None and self._library.choice() == AUTOMATIC
+
+    def _with_earlier_counts(self, record: Record, sample: Sample) -> Sample:
+        """Opening the same images as a new sample must not get round a count."""
+        digests = (field.digest for field in sample.fields)
+        found = self._editor.records.counted_without_a_pass(digests, record.number)
+        return replace(sample, failed_before=tuple(dict.fromkeys((*sample.failed_before, *found))))
+
+
+def loses_evidence(listing: Listing) -> bool:
+    """Whether deleting it would take away a figure that stood in the way of a pass."""
+    seen = listing.damaged_fraction is not None and not listing.demo
+    return seen and listing.verdict is not Verdict.PASS
+
+
+def _was_not_passed(result: Result | None) -> bool:
+    """Whether a full count has been looked at, so that more heads give it another chance."""
+    if result is None or result.heads.counted < result.criteria.minimum_heads:
+        return False
+    ruling = against_limit(result.reading.interval, result.criteria.limit_fraction)
+    return ruling is None or ruling.verdict is Verdict.FAIL

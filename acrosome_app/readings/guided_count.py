@@ -1,0 +1,135 @@
+"""A sample's guided count, as its blind calls have left it."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from acrosome_app.assays.assay import Assay
+from acrosome_app.domain.calls import UNDONE, Answer, Call, HeadKey, Review, Selection
+from acrosome_app.domain.records import now
+from acrosome_app.domain.results import Criteria
+from acrosome_app.domain.samples import Sample
+from acrosome_app.quantification import GuidedCount
+
+_CHANCE_OF_NO_CALL = 1e-4
+"""The last fields came after the count if it would so seldom have missed them all."""
+
+
+def blind_answers(review: Review, assay: Assay) -> dict[HeadKey, Call]:
+    """The answer that stands for each cell of the guided count, in the order of calling."""
+    return {key: _standing(review, key, call, assay) for key, call in review.counted.items()}
+
+
+def _standing(review: Review, key: HeadKey, latest: Call, assay: Assay) -> Call:
+    """Once a result has been seen, calling a cell again can only count against the sample."""
+    answers = [latest, *review.seen.get(key, ())]
+    return next((call for call in answers if call.mark in assay.against), answers[:2][-1])
+
+
+class CountSession:
+    """It draws from every head that was found. What the model thinks too blurred is shown too."""
+
+    def __init__(
+        self, sample: Sample, assay: Assay, scores: Mapping[HeadKey, float], criteria: Criteria
+    ) -> None:
+        self._sample, self._assay, self._review = sample, assay, Review(sample.placed_calls())
+        drawn = {*self._review.counted, *self._review.seen}
+        excluded = sample.excluded_fields - {digest for digest, _ in drawn}
+        self._keys = sorted(
+            drawn.union(
+                key
+                for key, head in sample.heads()
+                if head.rejection is None and key[0] not in excluded and key not in sample.repeats
+            )
+        )
+        self._rows = {key: row for row, key in enumerate(self._keys)}
+        # The images fix the draw, so starting again, even as a new sample, gives no second one.
+        images = "".join(sorted(field.digest for field in sample.fields))
+        self.count = GuidedCount(
+            [scores[key] for key in self._keys],
+            criteria.limit_fraction,
+            seed=int.from_bytes(hashlib.sha256(images.encode()).digest()[:8]),
+            fields=[sample.neighbourhoods[digest] for digest, _ in self._keys],
+            fixed=criteria.fixed_count,
+        )
+        self.calls: dict[HeadKey, Call] = {}
+        self._within_count = 0
+        self.counting_on = False
+        """Whether heads are still shown after the count has stopped, towards a full review."""
+        for key, call in blind_answers(self._review, assay).items():
+            self._take(key, call)
+
+    @staticmethod
+    def is_possible(sample: Sample) -> bool:
+        return any(field.accepted for field in sample.included_fields) or bool(
+            sample.review.counted
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return self.count.next_head() is None and not any(self._taken_back())
+
+    @property
+    def counted_calls(self) -> dict[HeadKey, Call]:
+        """Those on which the count's figure rests."""
+        return dict(list(self.calls.items())[: self._within_count])
+
+    def fields_added_later(self) -> int:
+        """The number of fields, at the sample's end, from which the count cannot have drawn."""
+        digests = [field.digest for field in self._sample.fields]
+        called = [digest for digest, _ in self.counted_calls]
+        later = set(digests[1 + max(map(digests.index, set(called)), default=-1) :])
+        earlier_share = sum(digest not in later for digest, _ in self._keys) / len(self._keys)
+        return len(later) if earlier_share ** len(called) < _CHANCE_OF_NO_CALL else 0
+
+    def waiting(self) -> Iterator[HeadKey]:
+        """The heads not called yet, in the order of showing."""
+        order = (self._keys[row] for row in self.count.order)
+        fresh = (key for key in order if key not in self.calls and key not in self._review.seen)
+        return chain(self._taken_back(), fresh)
+
+    def next_head(self) -> HeadKey | None:
+        return next(self.waiting(), None) if self.counting_on or not self.is_over else None
+
+    def call(self, key: HeadKey, answer: Answer, by: str) -> Call:
+        """Gives the call, which is to be added to the record."""
+        call = self._entry(key, answer, by)
+        self._take(key, _standing(self._review, key, call, self._assay))
+        if self.next_head() is None:
+            call = self._entry(key, answer, by, shows_result=True)
+        self._review.add(key, call)
+        return call
+
+    def undo(self, by: str) -> Call:
+        """Gives the entry that takes back the last call."""
+        if self._within_count == len(self.calls):
+            self.count.undo()
+            self._within_count -= 1
+        key, _call = self.calls.popitem()
+        self._review.add(key, entry := self._entry(key, Answer(UNDONE), by))
+        return entry
+
+    def _taken_back(self) -> Iterator[HeadKey]:
+        """Heads that have been behind a result come up again, whatever has changed since."""
+        return (key for key in self._review.seen if key not in self.calls)
+
+    def _take(self, key: HeadKey, call: Call) -> None:
+        if self.count.next_head() is not None:
+            told = call.mark in self._assay.classes
+            self.count.call(self._rows[key], call.mark in self._assay.against if told else None)
+            self._within_count += 1
+        self.calls[key] = call
+
+    def _entry(self, key: HeadKey, answer: Answer, by: str, *, shows_result: bool = False) -> Call:
+        return Call(
+            answer.mark,
+            answer.grade,
+            answer.defects,
+            cell=self._sample.position(key),
+            selection=Selection.COUNT,
+            blind=True,
+            by=by.strip(),
+            at=now(),
+            assay=self._assay.name,
+            shows_result=shows_result,
+        )

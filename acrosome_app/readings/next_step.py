@@ -1,0 +1,87 @@
+"""What a person should do next with a sample. The worklist, its page and the JSON all ask here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from acrosome_app.domain.messages import VerdictReason
+from acrosome_app.domain.records import Listing, Record, Step
+from acrosome_app.domain.results import Basis, Verdict
+from acrosome_app.readings.guided_count import CountSession
+
+_AFTER_A_COUNT: dict[str, Step] = {
+    VerdictReason.COUNT_UNDECIDED: Step.COUNT,
+    VerdictReason.FURTHER_CALLS: Step.COUNT,
+    VerdictReason.TOO_CLOSE: Step.SIGNATURE,
+    VerdictReason.OTHER_CALLS: Step.SIGNATURE,
+}
+"""Where no more evidence would help, the result is signed as it is. Any other needs images."""
+
+
+@dataclass(frozen=True)
+class Duties:
+    """What the laboratory's other work asks of some records, by their numbers."""
+
+    routine_checks: Collection[str | None] = ()
+    unsent: Collection[str] = ()
+
+
+def next_step(listing: Listing, duties: Duties) -> Step:
+    if listing.next_step is Step.SIGNATURE and listing.number in duties.routine_checks:
+        return Step.ROUTINE_CHECK
+    if listing.next_step is Step.NOTHING and listing.number in duties.unsent:
+        return Step.EXPORT
+    return listing.next_step
+
+
+def listing_of(record: Record) -> Listing:
+    """Its next step is as far as the record itself tells."""
+    details, result = record.details, record.analysis.result
+    reading, count = (result.reading, result.count) if result else (None, None)
+    return Listing(
+        number=record.number,
+        sample_id=details.sample_id,
+        animal=details.animal,
+        control=details.control,
+        analysed=record.analysed,
+        collected=details.collected,
+        state=record.state,
+        damaged_fraction=reading.fraction if reading else None,
+        interval=reading.interval if reading else None,
+        variance=reading.variance if reading else None,
+        reliable=bool(result and result.reliable),
+        verdict=result.verdict if result else None,
+        approved_model=record.model.approval is not None,
+        model_sha256=record.model.sha256,
+        basis=reading.basis if reading else Basis.MODEL,
+        disagreement=count.disagreement if count else None,
+        grades=result.shown_grades if result else (),
+        batch=details.batch,
+        product=details.product,
+        extender=details.extender,
+        hours=details.hours,
+        heads=reading.cells if reading else 0,
+        limit_fraction=result.criteria.limit_fraction if result else None,
+        next_step=_own_step(record),
+        revision=record.revision,
+        demo=details.is_demo,
+        blind_review=bool(count and count.blind and count.basis is Basis.FULL_REVIEW),
+    )
+
+
+def _own_step(record: Record) -> Step:
+    result, sample = record.analysis.result, record.analysis.sample
+    if record.signature:
+        return Step.NOTHING
+    if record.waiting_paths:
+        return Step.ANALYSIS
+    if result and (record.keeps_signed_result or result.verdict in (Verdict.PASS, Verdict.FAIL)):
+        return Step.SIGNATURE
+    if record.is_tally:
+        return Step.COUNT
+    if result is None:
+        return Step.COUNT if CountSession.is_possible(sample) else Step.IMAGES
+    reason = result.verdict_reason.code
+    if result.count and result.count.blind:
+        return _AFTER_A_COUNT.get(reason, Step.IMAGES)
+    needs_heads = result.more_heads or reason == VerdictReason.NOTHING_CALLED
+    return Step.IMAGES if needs_heads or not CountSession.is_possible(sample) else Step.COUNT

@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from acrosome_app.analysis.estimating import Z_WHEN_EXTENDED
 from acrosome_app.quantification import HDy
 from acrosome_app.quantification.interval import Z95
+from acrosome_app.readings.verdict import Z_WHEN_EXTENDED
 from benchmarks.common import on_all_cores, table
 from tests.scores import gaussian_scores
 

@@ -113,7 +113,7 @@ def errors_with_blur(seed: int) -> list[float]:
         fields = list(simulate_sample(slide, heads=200, damaged_fraction=0.2, seed=seed))
         measured = Sample(tuple(measure_simulated(slide, field) for field in fields))
         result = starter(Optics.PHASE).analyse(measured, Criteria()).result
-        errors.append(100 * (result.damaged_fraction - 0.2))
+        errors.append(100 * (result.reading.fraction - 0.2))
     return errors
 
 

@@ -35,7 +35,7 @@ def tour(user: User, folder: Path) -> None:
     shoot("count")
     user.dialog.reject()
 
-    user.open_sample(fill_stud(window.controller.service).details.sample_id)
+    user.open_sample(fill_stud(window.controller.lab).details.sample_id)
     for name, page in (
         ("worklist", Page.WORKLIST),
         ("storage", Page.EJACULATE),

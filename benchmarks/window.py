@@ -14,12 +14,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from pytest import MonkeyPatch
 
+from acrosome_app.domain.calls import Mark
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Analysis
-from acrosome_app.domain.samples import Label, Mark, Sample
+from acrosome_app.domain.samples import Sample
 from acrosome_app.gui.app import create_application
 from acrosome_app.gui.controller import Page
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from benchmarks.common import seconds, table
 from tests.gui.user import User
 from tests.support import analysed, write_sample
@@ -45,21 +47,19 @@ def start_up() -> tuple[float, float]:
     return window, heavy
 
 
-def fill(service: RecordService, images: Path) -> None:
+def fill(lab: Lab, images: Path) -> None:
     """One real analysis, copied into many records, and grown into one large sample."""
-    service.library.activate("boar-stained")
-    record = analysed(service, images)
+    lab.library.activate("boar-stained")
+    record = analysed(lab, images)
     bare = Analysis(Sample(), record.analysis.result)
     for k in range(RECORDS):
         details = Details(f"sample {k}", f"boar {k % 200}", batch=f"B{k}")
-        service.records.save(
-            replace(record, number=f"N{k}", edition=0, details=details, analysis=bare)
-        )
+        lab.records.save(replace(record, number=f"N{k}", edition=0, details=details, analysis=bare))
     fields = list(record.analysis.sample.fields)
     while sum(len(field.accepted) for field in fields) < HEADS:
         fields.append(replace(fields[len(fields) - 10], digest=f"{len(fields):064}"))
-    large = service.analyser().analyse(Sample(tuple(fields)), service.settings.criteria)
-    service.records.save(
+    large = lab.editor.analyser().analyse(Sample(tuple(fields)), lab.settings.criteria)
+    lab.records.save(
         replace(record, number="L", edition=0, details=Details("large", "boar 1"), analysis=large)
     )
 
@@ -126,7 +126,7 @@ def main() -> None:
         shown, heavy = start_up()
         row = f"{shown:.2f} s", f"{heavy:.2f} s", shown / heavy
         table("Start-up", ("first paint", "importing the heavy libraries", "ratio"), [row])
-        fill(RecordService(folder), images := write_sample(folder / "images", 120, 0.2, 0))
+        fill(Lab(folder), images := write_sample(folder / "images", 120, 0.2, 0))
         found = pauses(user := User(QTest, patch), images, folder)
         user.dialog.reject()
         print(f"Guided count: the next head within {next_head_ms(user):.0f} ms (simulated)")

@@ -15,7 +15,7 @@ from acrosome_app.cli.app import run
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.learning.training import train
 from acrosome_app.storage.library import Library
 from tests.mixtures import FRACTIONS
@@ -98,10 +98,10 @@ def home_with_a_model(tmp_path_factory, model):
 
 
 @pytest.fixture
-def service(home, home_with_a_model):
+def lab(home, home_with_a_model):
     """With an approved model in use."""
     shutil.copytree(home_with_a_model, home, dirs_exist_ok=True)
-    return RecordService(home)
+    return Lab(home)
 
 
 @pytest.fixture(scope="session")

@@ -19,15 +19,17 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 import acrosome_app.report.pages.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
-from acrosome_app.analysis.guided_count import CountSession
+from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Details, Record, Search, new_report_number
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import CLASSES, Label, Mark
 from acrosome_app.io.files import write_whole
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.kept_labels import keep_labels
+from acrosome_app.readings.guided_count import CountSession
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.reports import REPORT_SUFFIXES, write_report
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.storage import backup, restoring
@@ -45,15 +47,15 @@ KILLS_PER_LABORATORY = 50
 def progress(record: Record) -> list[int]:
     """The worker only ever moves a record forward in this order."""
     sample = record.analysis.sample
-    calls = len(sample.review.marks) + len(sample.review.tally or ())
+    calls = len(sample.marks) + len(sample.review.tally or ())
     return [record.revision, bool(record.signature), len(sample.fields), calls]
 
 
 class Worker:
     """Each method is one stage of a day's work. It tells what the program has confirmed."""
 
-    def __init__(self, service: RecordService, folder: Path, first: Record, seed: int) -> None:
-        self.service, self.folder, self.first = service, folder, first
+    def __init__(self, lab: Lab, folder: Path, first: Record, seed: int) -> None:
+        self.lab, self.folder, self.first = lab, folder, first
         self.rng, self.backup_file = random.Random(seed), folder / "reports" / "all.acrobackup"
 
     def repeat(self, stage: str, log: IO[str]) -> NoReturn:
@@ -71,44 +73,46 @@ class Worker:
 
     def fresh(self) -> Record:
         return self.confirmed(
-            self.service.records.save(replace(self.first, number=new_report_number(), edition=0))
+            self.lab.records.save(replace(self.first, number=new_report_number(), edition=0))
         )
 
     def analysis(self) -> None:
         samples = [(Details("sample"), [self.folder / "images"])]
-        (record,) = self.service.queue(samples, "boar-stained")
-        self.confirmed(finish(self.service.analyse_waiting(self.confirmed(record).number)))
+        (record,) = self.lab.samples.queue(samples, "boar-stained")
+        self.confirmed(finish(self.lab.samples.analyse_waiting(self.confirmed(record).number)))
 
     def review(self) -> None:
-        record, service = self.fresh(), self.service
+        record, lab = self.fresh(), self.lab
         for key in self.rng.sample(list(record.analysis.scores), 2):
-            record = self.confirmed(service.mark(record.number, [key], self.rng.choice(CLASSES)))
-        self.confirmed(service.sign_off(record.number, "Worker", record.analysis.result))
-        self.confirmed(service.amend(record.number, "Worker", "To be killed"))
+            record = self.confirmed(
+                lab.reviews.mark(record.number, [key], self.rng.choice(CLASSES))
+            )
+        self.confirmed(lab.signing.sign_off(record.number, "Worker", record.analysis.result))
+        self.confirmed(lab.signing.amend(record.number, "Worker", "To be killed"))
 
     def count(self) -> None:
-        record, service = self.fresh(), self.service
+        record, lab = self.fresh(), self.lab
         session = CountSession(record.analysis.sample, record.analysis.scores, Criteria())
         for key in islice(session.waiting(), 2):
-            self.confirmed(service.call(record.number, key, Label(Mark.DAMAGED), "Worker"))
-        keep_labels(service.records, service.labels)
-        tally = service.start_tally(Details("tally"))
-        self.confirmed(service.tally(tally.number, [Label(Mark.INTACT)] * 3))
+            self.confirmed(lab.call(record.number, key, Label(Mark.DAMAGED), "Worker"))
+        keep_labels(lab.records, lab.labels)
+        tally = lab.samples.start_tally(Details("tally"))
+        self.confirmed(lab.tally(tally.number, [Label(Mark.INTACT)] * 3))
 
     def settings(self) -> None:
-        self.service.save_settings(replace(self.service.settings, operator=str(self.rng.random())))
-        self.service.library.activate(self.rng.choice(STARTERS))
+        self.lab.save_settings(replace(self.lab.settings, operator=str(self.rng.random())))
+        self.lab.library.activate(self.rng.choice(STARTERS))
 
     def backup(self) -> None:
-        backup.back_up(self.service.home, self.backup_file)
+        backup.back_up(self.lab.home, self.backup_file)
 
     def restore(self) -> None:
         self.backup()
-        shutil.rmtree(restoring.restore(self.service.home, self.backup_file))
+        shutil.rmtree(restoring.restore(self.lab.home, self.backup_file))
 
     def export(self) -> None:
         path = self.folder / "reports" / f"{self.rng.random()}{self.rng.choice(REPORT_SUFFIXES)}"
-        write_report(path, [self.first], self.service.settings.laboratory)
+        write_report(path, [self.first], self.lab.settings.laboratory)
         self.tell(report=str(path))
 
 
@@ -155,30 +159,30 @@ def survive(kills: int) -> Counter[str]:
 
 def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Counter[str]:
     write_sample(folder / "images", 12, 0.3, 0, Microscope(Optics.STAINED, 48, (600, 450), 12))
-    service = RecordService(folder / "home")
-    service.library.activate("boar-stained")
-    first, analyser = analysed(service, folder / "images"), service.analyser()
+    lab = Lab(folder / "home")
+    lab.library.activate("boar-stained")
+    first, analyser = analysed(lab, folder / "images"), lab.editor.analyser()
     counts: Counter[str] = Counter()
     numbers: set[str] = set()
     reports: set[Path] = set()
     for seed in seeds:
-        stage, worker = STAGES[seed % len(STAGES)], Worker(service, folder, first, seed)
+        stage, worker = STAGES[seed % len(STAGES)], Worker(lab, folder, first, seed)
         news = killed(worker, stage, random.Random(-seed).uniform(0, longest[stage]))
         # The kills spread over the whole of each stage, however fast the machine is.
         longest[stage] *= 0.7 if any("finished" in entry for entry in news) else 1.15
-        open_database(service.home).check()
-        load_settings(service.home)
-        assert service.library.active() in STARTERS
+        open_database(lab.home).check()
+        load_settings(lab.home)
+        assert lab.library.active() in STARTERS
         for entry in news:
             if "number" in entry:
-                assert progress(service.records.load(entry["number"])) >= entry["progress"]
+                assert progress(lab.records.load(entry["number"])) >= entry["progress"]
             assert "report" not in entry or Path(entry["report"]).exists()
-        listed = {listing.number for listing in service.records.find(Search())}
+        listed = {listing.number for listing in lab.records.find(Search())}
         assert listed >= numbers
-        for record in map(service.records.load, listed - numbers):
-            again = analyser.analyse(record.analysis.sample, service.settings.criteria)
+        for record in map(lab.records.load, listed - numbers):
+            again = analyser.analyse(record.analysis.sample, lab.settings.criteria)
             assert record.is_tally or again.result == record.analysis.result
-            assert service.records.listings([record.number]) == [record.listing()]
+            assert lab.records.listings([record.number]) == [listing_of(record)]
         written = set(folder.glob("reports/[!.]*"))
         for path in written - reports | (written & {worker.backup_file}):
             check_report(path)
@@ -186,7 +190,7 @@ def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Cou
         counts[f"kills during {stage}"] += 1
         counts["confirmed changes"] += sum("number" in entry for entry in news)
     write_whole(folder / "reports" / "next.txt", b"")  # as the next run's first export does
-    drafts = [*folder.glob("reports/.*"), *service.home.glob(".*"), *service.home.glob("models/.*")]
+    drafts = [*folder.glob("reports/.*"), *lab.home.glob(".*"), *lab.home.glob("models/.*")]
     counts.update(
         {"whole records": len(numbers), "whole reports": len(reports), "drafts left": len(drafts)}
     )

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from acrosome_app.analysis.guided_count import CountSession
+from acrosome_app.domain.calls import Review, Selection
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.labels import Label, TrainingPlan
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.results import Verdict
-from acrosome_app.domain.samples import Label, Review, Selection
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.readiness import readiness
 from acrosome_app.lab.training.retraining import retrain
+from acrosome_app.readings.guided_count import CountSession
 from tests.support import SCOPE, analysed, truth_of, write_sample
 
 # Its stain hardly shows the ridge that the starter relies on, and shows the cap instead.
@@ -32,35 +32,33 @@ class Outcome:
 
 
 def first_samples(folder, seed, new_samples, fractions=FRACTIONS, heads=HEADS, new_heads=200):
-    service, verdicts, starter_errors = RecordService(folder / "home"), [], []
+    lab, verdicts, starter_errors = Lab(folder / "home"), [], []
     for number, fraction in enumerate(fractions, 1):
         slide = (heads, fraction, 100 * seed + number, ODD_SCOPE)
-        record = analysed(service, write_sample(folder / f"sample {number}", *slide))
-        starter_errors.append(abs(record.analysis.result.damaged_fraction - fraction))
-        verdicts.append(_counted(service, record, truth_of(record, *slide)).analysis.result.verdict)
-        if (found := finish(readiness(service, Optics.STAINED))).is_enough:
+        record = analysed(lab, write_sample(folder / f"sample {number}", *slide))
+        starter_errors.append(abs(record.analysis.result.reading.fraction - fraction))
+        verdicts.append(_counted(lab, record, truth_of(record, *slide)).analysis.result.verdict)
+        if (found := finish(readiness(lab, Optics.STAINED))).is_enough:
             break
     plan = TrainingPlan("own", Optics.STAINED, "counts")
-    name = service.library.add(finish(retrain(found.heads, plan, service.library)))
-    service.library.approve(name, "Vet")
-    service.library.activate(name)
+    name = lab.library.add(finish(retrain(found.heads, plan, lab.library)))
+    lab.library.approve(name, "Vet")
+    lab.library.activate(name)
     errors = []
     for k, fraction in enumerate(np.linspace(0.05, 0.4, new_samples)):
         slide = (new_heads, fraction, 100 * seed + 50 + k, ODD_SCOPE)
         images = write_sample(folder / f"new {k}", *slide)
-        errors.append(abs(analysed(service, images).analysis.result.damaged_fraction - fraction))
+        errors.append(abs(analysed(lab, images).analysis.result.reading.fraction - fraction))
     decided = sum(verdict in (Verdict.PASS, Verdict.FAIL) for verdict in verdicts)
     return Outcome(len(verdicts), decided, np.mean(starter_errors), np.mean(errors))
 
 
-def _counted(service, record, truth):
+def _counted(lab, record, truth):
     """The calls are saved together, which is quicker than one by one and ends the same."""
-    session = CountSession(
-        record.analysis.sample, record.analysis.scores, service.settings.criteria
-    )
+    session = CountSession(record.analysis.sample, record.analysis.scores, lab.settings.criteria)
     for key in iter(session.next_head, None):
         session.call(key, truth[key])
-    labels = {key: Label(mark, Selection.BLIND) for key, mark in session.calls.items()}
+    labels = {key: Label(mark, Selection.COUNT) for key, mark in session.calls.items()}
     sample = replace(record.analysis.sample, review=Review(labels))
-    analysis = service.analyser(record.model).analyse(sample, service.settings.criteria)
-    return service.records.save(replace(record, analysis=analysis))
+    analysis = lab.editor.analyser(record.model).analyse(sample, lab.settings.criteria)
+    return lab.records.save(replace(record, analysis=analysis))

@@ -11,7 +11,6 @@ from sklearn.metrics import roc_auc_score
 
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
-from acrosome_app.analysis.scoring import score_all
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from acrosome_app.domain.calls import CLASSES
 from acrosome_app.domain.records import Details, now
-from acrosome_app.domain.samples import Label, Mark
 from acrosome_app.domain.settings import Laboratory, Product
 
 PRODUCTS = (Product("Fresh", 0.2, 200), Product("Stored", 0.3, 200), Product("Thawed", 0.5, 200))
@@ -20,29 +20,28 @@ WEEKLY_DAMAGE = {
 }
 
 
-def tallied(service, details, damaged, heads=200, days_ago=0):
-    record = service.start_tally(details)
-    calls = [Label(Mark.DAMAGED if k < damaged else Mark.INTACT) for k in range(heads)]
-    record = service.tally(record.number, calls)
+def tallied(lab, details, damaged, heads=200, days_ago=0):
+    record = lab.samples.start_tally(details)
+    record = tally(lab, record, [CLASSES[k < damaged] for k in range(heads)])
     if days_ago:
-        record = service.records.save(replace(record, analysed=now() - timedelta(days_ago)))
+        record = lab.records.save(replace(record, analysed=now() - timedelta(days_ago)))
     return record
 
 
-def signed(service, record, by="Vet", pin=""):
-    return service.sign_off(record.number, by, record.analysis.result, pin)
+def signed(lab, record, by="Vet", pin=""):
+    return lab.signing.sign_off(record.number, by, record.analysis.result, pin)
 
 
-def turn_pins_on(service):
-    service.staff.add("Vet")
-    service.staff.set_pin("Vet", PIN)
-    service.staff.switch_pins(True, "Vet", PIN)
+def turn_pins_on(lab):
+    lab.staff.add("Vet")
+    lab.staff.set_pin("Vet", PIN)
+    lab.staff.switch_pins(True, "Vet", PIN)
 
 
-def fill_stud(service, weeks=8):
+def fill_stud(lab, weeks=8):
     """Weekly ejaculates of five boars, of which one gets worse, and a storage trial."""
     laboratory = Laboratory("Example stud (simulated data)")
-    service.save_settings(replace(service.settings, laboratory=laboratory, products=PRODUCTS))
+    lab.save_settings(replace(lab.settings, laboratory=laboratory, products=PRODUCTS))
     rng = np.random.default_rng(3)
     for weeks_ago in reversed(range(weeks)):
         collected = date.today() - timedelta(7 * weeks_ago + 3)
@@ -51,9 +50,9 @@ def fill_stud(service, weeks=8):
             details = Details(f"{batch} 0h", animal, collected=collected, batch=batch)
             details = replace(details, product="Fresh", extender="BTS", hours=0)
             damaged = rng.binomial(200, damage[-1 - weeks_ago])
-            record = tallied(service, details, damaged, days_ago=7 * weeks_ago + 3)
+            record = tallied(lab, details, damaged, days_ago=7 * weeks_ago + 3)
             if weeks_ago:
-                signed(service, record)
+                signed(lab, record)
     for name, hours, damaged in (
         ("24h", 24, 27),
         ("48h", 48, 33),
@@ -61,5 +60,5 @@ def fill_stud(service, weeks=8):
         ("72h b", 72, 41),
     ):
         stored = replace(details, sample_id=f"{batch} {name}", product="Stored", hours=hours)
-        record = tallied(service, stored, damaged)
+        record = tallied(lab, stored, damaged)
     return record

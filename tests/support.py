@@ -10,13 +10,15 @@ from PIL import Image
 from pypdf import PdfReader
 
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
-from acrosome_app.analysis.guided_count import CountSession
 from acrosome_app.analysis.measuring import measure
+from acrosome_app.assays.acrosome import ASSAY
+from acrosome_app.domain.calls import CLASSES, Answer, Mark
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details
-from acrosome_app.domain.samples import CLASSES, Label, Mark
 from acrosome_app.io.frames import Frame
+from acrosome_app.readings.by_eye import TallySession
+from acrosome_app.readings.guided_count import CountSession
 from acrosome_app.simulation.light import photograph, photograph_acrosome_stain
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import SimulatedField, simulate_field
@@ -71,9 +73,9 @@ def centres(field):
     return np.array(sorted((head.x, head.y) for head in field.accepted))
 
 
-def analysed(service, folder, details=None):
-    (record,) = service.queue([(details or Details(folder.name), [folder])])
-    return finish(service.analyse_waiting(record.number))
+def analysed(lab, folder, details=None):
+    (record,) = lab.samples.queue([(details or Details(folder.name), [folder])])
+    return finish(lab.samples.analyse_waiting(record.number))
 
 
 def counted_keys(record):
@@ -92,15 +94,28 @@ def truth_of(record, heads, fraction, seed, scope=SCOPE):
     return marks
 
 
-def count_by_eye(service, record, mark_of, most=None):
+def count_session(lab, record):
+    analysis = record.analysis
+    return CountSession(analysis.sample, ASSAY, analysis.scores, lab.editor.criteria(record))
+
+
+def count_by_eye(lab, record, mark_of, most=None):
     """Go on with the guided count, for at most so many calls."""
-    session = CountSession(
-        record.analysis.sample, record.analysis.scores, service.settings.criteria
+    session = count_session(lab, record)
+    keys = islice(iter(session.next_head, None), most)
+    calls = [session.call(key, Answer(mark_of(key)), "Tech") for key in keys]
+    lab.records.add_calls(record.number, calls)
+    return lab.editor.open(record.number)
+
+
+def tally(lab, record, marks):
+    """Go on with the tally."""
+    session = TallySession(record.analysis.sample, ASSAY, lab.editor.criteria(record))
+    answers = (mark if isinstance(mark, Answer) else Answer(mark) for mark in marks)
+    lab.records.add_calls(
+        record.number, [session.call(one, record.details.operator) for one in answers]
     )
-    for key in islice(iter(session.next_head, None), most):
-        session.call(key, mark_of(key))
-        record = service.call(record.number, key, Label(mark_of(key)), "Tech")
-    return record
+    return lab.editor.open(record.number)
 
 
 def codes(result):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import acrosome_app
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.storage.model_file import save_model
 from tests.support import pdf_pages
 
@@ -73,7 +73,7 @@ def test_a_record_made_with_a_model_file_can_be_reviewed_later(model, small, hom
     save_model(model, file := tmp_path / "elsewhere.acromodel")
     result = acrosome_app.analyse(small, file, record=True)
     file.unlink()
-    reviewed = RecordService(home).mark(result.number, [], None)
+    reviewed = Lab(home).reviews.mark(result.number, [], None)
     assert reviewed.analysis.result == result.record.analysis.result
     acrosome_app.open_record(result.number.lower()).write_report(tmp_path / "a.pdf")
     assert result.number in pdf_pages(tmp_path / "a.pdf")[0]

@@ -18,16 +18,16 @@ from acrosome_app import paths
 from acrosome_app.domain.records import Search
 from acrosome_app.gui.bench.feeds import VideoFeed
 from acrosome_app.gui.language import use_language
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.text.translation import _
 
 _LONGEST_PLAY_MS = 60_000
 
 
 def crops() -> dict[str, str]:
-    service, found = RecordService(paths.home()), {}
-    for listing in service.records.find(Search()):
-        heads = service.open(listing.number).analysis.sample.heads()
+    lab, found = Lab(paths.home()), {}
+    for listing in lab.records.find(Search()):
+        heads = lab.editor.open(listing.number).analysis.sample.heads()
         found[listing.number] = sha256(b"".join(head.thumbnail for _key, head in heads)).hexdigest()
     return found
 

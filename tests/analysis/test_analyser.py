@@ -23,28 +23,26 @@ def analysis_of(stored, folder, criteria=Criteria()):
     ("name", "truth", "verdict"),
     [("good", 0.05, Verdict.PASS), ("near", 0.2, Verdict.COUNT_MORE), ("poor", 0.5, Verdict.FAIL)],
 )
-def test_a_validated_model_finds_the_truth_and_gives_its_verdict(
-    service, day, name, truth, verdict
-):
-    result = analysed(service, day / name).analysis.result
-    assert result.damaged_fraction == pytest.approx(truth, abs=0.035)
-    assert result.interval[0] < truth < result.interval[1]
+def test_a_validated_model_finds_the_truth_and_gives_its_verdict(lab, day, name, truth, verdict):
+    result = analysed(lab, day / name).analysis.result
+    assert result.reading.fraction == pytest.approx(truth, abs=0.035)
+    assert result.reading.interval[0] < truth < result.reading.interval[1]
     assert (result.verdict, result.reliable) == (verdict, True)
     assert list(result.methods.values()) == pytest.approx([truth] * 8, abs=0.1)
-    assert sum(result.curves.sample_counts) == pytest.approx(result.heads_counted, abs=0.01)
+    assert sum(result.curves.sample_counts) == pytest.approx(result.heads.counted, abs=0.01)
 
 
-def test_a_starter_model_gives_a_figure_but_no_verdict(service, day):
-    result = analysis_of(service.library.load("boar-stained"), day / "poor").result
-    assert result.damaged_fraction == pytest.approx(0.5, abs=0.04)
+def test_a_starter_model_gives_a_figure_but_no_verdict(lab, day):
+    result = analysis_of(lab.library.load("boar-stained"), day / "poor").result
+    assert result.reading.fraction == pytest.approx(0.5, abs=0.04)
     assert result.verdict is Verdict.WITHHELD
     assert "trained on simulated images, not validated" in warning(result.warnings[0])
 
 
-def test_too_few_heads_ask_for_more(service, small):
-    result = analysed(service, small).analysis.result
+def test_too_few_heads_ask_for_more(lab, small):
+    result = analysed(lab, small).analysis.result
     assert result.verdict is Verdict.COUNT_MORE
-    assert f"{200 - result.heads_counted} more heads" in verdict_reason(result.verdict_reason)
+    assert f"{200 - result.heads.counted} more heads" in verdict_reason(result.verdict_reason)
     assert "too_few_heads" in codes(result)
 
 
@@ -52,29 +50,29 @@ def test_too_few_heads_ask_for_more(service, small):
     "change",
     [{"blur_um": 0.35}, {"contrast": 0.35}, {"morphology": replace(SCOPE.head, ridge=0.1)}],
 )
-def test_another_focus_or_preparation_withholds_the_verdict(service, tmp_path, change):
+def test_another_focus_or_preparation_withholds_the_verdict(lab, tmp_path, change):
     write_sample(tmp_path, 120, 0.1, 3, replace(SCOPE, **change))
-    result = analysed(service, tmp_path).analysis.result
+    result = analysed(lab, tmp_path).analysis.result
     assert (result.verdict, result.reliable) == (Verdict.WITHHELD, False)
     assert verdict_reason(result.verdict_reason) == "This model does not fit these images."
 
 
 @pytest.mark.parametrize(("focus_um", "fits"), [(0, True), (1, False)])
-def test_a_model_of_many_microscopes_still_notices_poor_focus(service, tmp_path, focus_um, fits):
+def test_a_model_of_many_microscopes_still_notices_poor_focus(lab, tmp_path, focus_um, fits):
     write_sample(tmp_path, 64, 0.1, 3, replace(PHASE_SCOPE, focus_um=focus_um))
-    result = analysis_of(service.library.load("boar-phase"), tmp_path).result
+    result = analysis_of(lab.library.load("boar-phase"), tmp_path).result
     assert bool(result and result.reliable) is fits
 
 
-def test_other_optics_name_a_fitting_model(service, tmp_path):
+def test_other_optics_name_a_fitting_model(lab, tmp_path):
     write_sample(tmp_path, 24, 0.1, 3, PHASE_SCOPE)
-    result = analysed(service, tmp_path).analysis.result
+    result = analysed(lab, tmp_path).analysis.result
     assert result.verdict is Verdict.WITHHELD
     assert "boar-phase" in next(warning(n) for n in result.warnings if n.code == "wrong_optics")
 
 
-def test_a_weak_model_says_so_even_if_approved(service, small):
-    stored = service.library.load()
+def test_a_weak_model_says_so_even_if_approved(lab, small):
+    stored = lab.library.load()
     card, checked = stored.model.card, stored.model.card.validation
     weak = replace(checked, performance=replace(checked.performance, error_at_200=0.2))
     stored = replace(stored, model=replace(stored.model, card=replace(card, validation=weak)))
@@ -83,25 +81,25 @@ def test_a_weak_model_says_so_even_if_approved(service, small):
     assert result.verdict is Verdict.WITHHELD
 
 
-def test_the_false_alarm_rate_moves_the_flags_and_never_the_percentage(service, day):
+def test_the_false_alarm_rate_moves_the_flags_and_never_the_percentage(lab, day):
     strict, loose = (
-        analysis_of(service.library.load(), day / "near", Criteria(false_alarm_rate=rate)).result
+        analysis_of(lab.library.load(), day / "near", Criteria(false_alarm_rate=rate)).result
         for rate in (0.001, 0.3)
     )
     assert strict.heads_flagged < loose.heads_flagged
     assert strict.damaged_fraction == loose.damaged_fraction
 
 
-def test_the_same_image_twice_counts_once(service, small, tmp_path):
+def test_the_same_image_twice_counts_once(lab, small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "copy")
     Image.open(folder / "9-0.png").save(folder / "again.tif")
-    once, twice = (analysed(service, one).analysis.result for one in (small, folder))
+    once, twice = (analysed(lab, one).analysis.result for one in (small, folder))
     assert twice.heads_counted == once.heads_counted
     assert codes(twice) - codes(once) == {"duplicate_image"}
 
 
-def test_a_blank_field_gives_no_result_and_a_reason(service, tmp_path):
+def test_a_blank_field_gives_no_result_and_a_reason(lab, tmp_path):
     Image.fromarray(np.full((400, 500), 180, np.uint8)).save(tmp_path / "blank.png")
-    analysis = analysed(service, tmp_path).analysis
+    analysis = analysed(lab, tmp_path).analysis
     assert analysis.result is None
     assert no_result(analysis.no_result).startswith("No sperm heads were found")

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from acrosome_app.analysis.analyser import Analyser
-from acrosome_app.analysis.estimating import Z_WHEN_EXTENDED
+from acrosome_app.domain.calls import Mark, Review, Selection
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.results import Criteria, Method, Verdict
-from acrosome_app.domain.samples import Label, Mark, Review, Selection
+from acrosome_app.readings.verdict import Z_WHEN_EXTENDED
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.text import results
 from tests.scored_samples import approved_model, heads_of, sample_of_heads
@@ -46,7 +47,7 @@ def test_no_way_of_reviewing_moves_the_figure_by_a_point(analyser):
             (sorted(truth, key=lambda key: abs(analysis.scores[key] - 0.5))[:40], Selection.PICKED),
         )
         figures = [marked(analyser, analysis, truth, *way).damaged_fraction for way in ways]
-        shifts.append([analysis.result.damaged_fraction, *figures])
+        shifts.append([analysis.result.reading.fraction, *figures])
     errors = np.subtract(shifts, 0.2)
     assert abs(errors.mean(0)[1:] - errors.mean(0)[0]).max() < 0.01
     assert (errors.std(0)[3:] < 0.9 * errors.std(0)[0]).all()
@@ -116,8 +117,8 @@ def test_the_published_hdy_can_give_the_figure(analyser):
     criteria = Criteria(method=Method.PUBLISHED_HDY)
     result = unreviewed(analyser, np.random.default_rng(7), criteria=criteria)[0].result
     assert (
-        result.damaged_fraction
+        result.reading.fraction
         == result.methods[Method.PUBLISHED_HDY]
         != result.methods[Method.HDY]
     )
-    assert result.interval[0] < result.damaged_fraction < result.interval[1]
+    assert result.reading.interval[0] < result.reading.fraction < result.reading.interval[1]

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from acrosome_app.analysis.guided_count import CountSession
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import Mark
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
+from acrosome_app.readings.guided_count import CountSession
 from tests.repeats import WAYS, copies_of, measured, mistakes, repeated
 from tests.support import SCOPE, analysed, codes, one_field
 
@@ -54,22 +54,22 @@ def test_overlapping_fields_are_one_patch_of_slide(small):
     assert patches == list(np.repeat([field.digest for field in sample.fields[::3]], 3))
 
 
-def test_a_mark_follows_its_cell_to_a_sharper_view_and_back(service, small, home, tmp_path):
+def test_a_mark_follows_its_cell_to_a_sharper_view_and_back(lab, small, home, tmp_path):
     sharp = min(small.iterdir())
     Image.open(sharp).filter(ImageFilter.GaussianBlur(1.2)).save(tmp_path / "soft.png")
-    record = analysed(service, tmp_path)
+    record = analysed(lab, tmp_path)
     key, head = next(iter(record.analysis.sample.counted().items()))
-    service.mark(record.number, [key], Mark.DAMAGED)
-    service.add_images(record.number, [sharp])
-    finish(service.analyse_waiting(record.number))
+    lab.reviews.mark(record.number, [key], Mark.DAMAGED)
+    lab.samples.add_images(record.number, [sharp])
+    finish(lab.samples.analyse_waiting(record.number))
 
-    analysis = RecordService(home).open(record.number).analysis
+    analysis = Lab(home).editor.open(record.number).analysis
     sample, second = analysis.sample, analysis.sample.fields[1]
-    assert sample.review.marks == {(second.digest, second.place_of(head.x, head.y)): Mark.DAMAGED}
+    assert sample.marks == {(second.digest, second.place_of(head.x, head.y)): Mark.DAMAGED}
     sharper = [digest == second.digest for digest, _ in sample.repeats.values()]
     assert sum(sharper) >= len(second.accepted) - 1  # one head is out of focus in both
     assert "repeated_cells" in codes(analysis.result)
-    session = CountSession(sample, analysis.scores, service.settings.criteria)
+    session = CountSession(sample, analysis.scores, lab.settings.criteria)
     assert len(list(session.waiting())) == len(sample.counted())
-    without = service.toggle_field(record.number, second.digest).analysis.sample
-    assert without.review.marks == {key: Mark.DAMAGED}
+    without = lab.toggle_field(record.number, second.digest).analysis.sample
+    assert without.marks == {key: Mark.DAMAGED}

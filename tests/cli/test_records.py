@@ -26,16 +26,16 @@ def test_a_sample_is_kept_only_when_asked_and_shows_as_it_was_printed(acrosome, 
     assert (status, "no record 20260101-0" in errors) == (1, True)
 
 
-def test_the_list_filters_as_the_window_does(acrosome, service, day, small):
-    poor = analysed(service, day / "poor", Details("poor", "Duroc"))
-    service.sign_off(poor.number, "Vet", poor.analysis.result)
-    service.queue([(Details("late", control=True), [small])])
+def test_the_list_filters_as_the_window_does(acrosome, lab, day, small):
+    poor = analysed(lab, day / "poor", Details("poor", "Duroc"))
+    lab.signing.sign_off(poor.number, "Vet", poor.analysis.result)
+    lab.samples.queue([(Details("late", control=True), [small])])
     assert listed(acrosome) == ["late", "poor"]
     for options in (("--verdict", "fail"), ("--state", "signed off"), ("--search", "duroc")):
         assert listed(acrosome, *options) == ["poor"]
     assert listed(acrosome, "--control") == listed(acrosome, "--state", "waiting") == ["late"]
     assert listed(acrosome, "--day", "2000-01-01") == []
-    service.amend(poor.number, "Vet", "Typo")
+    lab.signing.amend(poor.number, "Vet", "Typo")
     assert acrosome("records", "show", poor.number)[1].startswith(f"{poor.number}-A1: poor")
 
 

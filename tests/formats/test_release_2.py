@@ -10,18 +10,19 @@ from pathlib import Path
 
 import pytest
 
+from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.errors import PinError
 from acrosome_app.domain.grades import Defect
 from acrosome_app.domain.herd import Animal
 from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details, Search, State
-from acrosome_app.domain.results import Basis, Criteria, HandCount, Method
-from acrosome_app.domain.samples import Label, Mark, Selection
+from acrosome_app.domain.results import Basis, Criteria, Method
 from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Product, Settings
 from acrosome_app.domain.staff import Act
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.records.second_count import SecondCount
-from acrosome_app.lab.records.service import RecordService
 from acrosome_app.storage import backup_log
 
 HOME = Path(__file__).parent / "v2/home"
@@ -34,7 +35,7 @@ SCORES = [0.01848, 0.16196, 0.02412, 0.00409, 0.01052, 0.99998, 0.99997]
 @pytest.fixture
 def old(home):
     shutil.copytree(HOME, home, dirs_exist_ok=True)
-    return RecordService(home)
+    return Lab(home)
 
 
 def test_the_files_are_of_version_2(tmp_path):
@@ -66,16 +67,19 @@ def test_a_record_keeps_its_details_and_is_found_by_them(old):
 def test_a_guided_count_opens_whole(old):
     record = old.open(COUNTED)
     result, sample = record.analysis.result, record.analysis.sample
-    assert (result.basis, result.count) == (Basis.GUIDED_COUNT, HandCount("Operator", 3, 2, 0))
-    assert (result.damaged_fraction, *result.interval) == pytest.approx(
+    assert (result.reading.basis, result.count) == (
+        Basis.GUIDED_COUNT,
+        HandCount("Operator", 3, 2, 0),
+    )
+    assert (result.reading.fraction, *result.reading.interval) == pytest.approx(
         (0.4, 0.11762, 0.76928), abs=1e-5
     )
     assert result.model_reading.interval == pytest.approx((0, 0.47553), abs=1e-5)
-    shares = {share.name: share.fraction for share in (*result.grades, *result.defects)}
+    shares = {share.name: share.fraction for share in (*result.reading.grades, *result.defects)}
     assert shares == {"NAR": 0.6, "MAR": 0.2, "LAC": 0.2, Defect.BENT_TAIL: 0.4, "Own defect": 0}
-    intact = Label(Mark.INTACT, Selection.BLIND, defects=())
+    intact = Label(Mark.INTACT, Selection.COUNT, defects=())
     missing, loose = (
-        Label(Mark.DAMAGED, Selection.BLIND, grade, (Defect.BENT_TAIL,)) for grade in ("MAR", "LAC")
+        Label(Mark.DAMAGED, Selection.COUNT, grade, (Defect.BENT_TAIL,)) for grade in ("MAR", "LAC")
     )
     assert list(sample.review.labels.values()) == [intact, missing, intact, intact, loose]
     assert [head.thumbnail[:2] for head in sample.counted().values()] == [b"\xff\xd8"] * 5
@@ -93,7 +97,7 @@ def test_a_tally_opens_whole(old):
     analysis = old.open(TALLIED).analysis
     damaged = Label(Mark.DAMAGED, grade="MAR")
     assert analysis.sample.review.tally == (*[Label(Mark.INTACT)] * 3, damaged)
-    assert (analysis.result.basis, analysis.result.damaged_fraction) == (Basis.TALLY, 0.25)
+    assert (analysis.result.reading.basis, analysis.result.reading.fraction) == (Basis.TALLY, 0.25)
 
 
 def test_labels_keep_their_origin_and_their_corrections(old):
@@ -102,7 +106,7 @@ def test_labels_keep_their_origin_and_their_corrections(old):
     assert [one.label.mark for one in labels] == marks
     assert labels[-1].label.grade == "LAC"
     origins = {(one.animal, one.label.selection, one.crop[:2]) for one in labels}
-    assert origins == {("Animal 1", Selection.BLIND, b"\xff\xd8")}
+    assert origins == {("Animal 1", Selection.COUNT, b"\xff\xd8")}
 
 
 def test_the_herd_opens_whole(old):

@@ -12,7 +12,7 @@ import acrosome_app
 from acrosome_app.domain.optics import Optics
 from acrosome_app.gui import window_state
 from acrosome_app.gui.dialogs.technicians import _line as log_line
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.storage import backup_log
 from tests.support import pdf_pages
 
@@ -143,26 +143,24 @@ def test_the_starter_keeps_its_approved_validation(upgraded, small):
 
 
 def test_the_log_reads_as_it_did(upgraded, home):
-    assert list(map(log_line, RecordService(home).staff.log.entries())) == SAID["log"]
+    assert list(map(log_line, Lab(home).staff.log.entries())) == SAID["log"]
 
 
 def test_the_labels_keep_their_heads_classes_and_correction(upgraded, home):
-    labels = RecordService(home).labels.everything(Optics.STAINED)
+    labels = Lab(home).labels.everything(Optics.STAINED)
     now = [(one.head.x, one.head.y, one.animal, one.label.mark, one.label.grade) for one in labels]
     then = [(x, y, animal, mark, grade) for animal, _chosen, mark, grade, x, y in SAID["labels"]]
     assert now == then
 
 
 def test_the_products_second_count_herd_and_outbox_are_there(upgraded, home):
-    service = RecordService(home)
-    products = [
-        (one.name, one.limit_fraction, one.minimum_heads) for one in service.settings.products
-    ]
+    lab = Lab(home)
+    products = [(one.name, one.limit_fraction, one.minimum_heads) for one in lab.settings.products]
     assert products == [("Fresh", 0.2, 20), ("Thawed", 0.5, 20)]
-    reader, calls = service.second_calls.of(LISTED["counted"]["number"])
+    reader, calls = lab.second_calls.of(LISTED["counted"]["number"])
     assert (reader, len(calls)) == ("Signer", 40)
-    assert [animal.name for animal in service.herd.animals() if animal.retired] == ["Animal 2"]
-    assert service.outbox.waiting() == [(LISTED["amended"]["number"], 1)]
+    assert [animal.name for animal in lab.herd.animals() if animal.retired] == ["Animal 2"]
+    assert lab.outbox.waiting() == [(LISTED["amended"]["number"], 1)]
 
 
 def test_the_windows_state_and_the_list_of_backups_are_there(upgraded, home):

@@ -14,7 +14,7 @@ from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory, Settings
 from acrosome_app.gui.window_state import recent_numbers
 from acrosome_app.io.labelled_folders import list_labelled
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.training_sets import from_labels
 from acrosome_app.storage import restoring
 
@@ -29,7 +29,7 @@ def old(request, home):
         shutil.copytree(V1 / "home", home, dirs_exist_ok=True)
     else:
         restoring.restore(home, V1 / "home.acrobackup")
-    return RecordService(home)
+    return Lab(home)
 
 
 def test_records_open_whole(old):
@@ -39,12 +39,12 @@ def test_records_open_whole(old):
         "S-1", "Animal 1", collected=date(2026, 3, 2), operator="Operator", notes="Ñ"
     )
     result = signed.analysis.result
-    assert (result.damaged_fraction, *result.interval) == pytest.approx(
+    assert (result.reading.fraction, *result.reading.interval) == pytest.approx(
         (0.38391, 0.07272, 0.80415), abs=1e-5
     )
     assert (signed.signature.by, amended.amendment.why) == ("Signer", "Reason")
     assert [head.thumbnail[:2] for _, head in signed.analysis.sample.heads()] == [b"\xff\xd8"] * 5
-    assert old.mark(NUMBER, [], None).analysis.result.damaged_fraction == 0
+    assert old.mark(NUMBER, [], None).analysis.result.reading.fraction == 0
 
 
 def test_settings_and_labels_open_whole(old):

@@ -9,7 +9,7 @@ import pytest
 
 from acrosome_app.domain.records import Search, State
 from acrosome_app.domain.settings import Laboratory
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.report.export.reports import write_report
 from tests.support import pdf_pages
@@ -21,7 +21,7 @@ SIGNED, OPEN, BLANK = "20261225-6AE5AFCF", "20261225-9EA230A2", "20261225-0882AF
 @pytest.fixture
 def old(home):
     shutil.copy(RELEASED / "records.sqlite", home)
-    return RecordService(home)
+    return Lab(home)
 
 
 def rows(path):

@@ -10,7 +10,7 @@ from acrosome_app import paths
 from acrosome_app.domain.records import State
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.tasks import ProgressStrip
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from tests.gui.user import LEFT
 
 
@@ -25,7 +25,7 @@ def test_from_opening_a_folder_to_the_result(user, day):
     result_panel, result = window.result_panel, user.result
     assert float(result_panel.outcome.figure.text().rstrip("%")) == pytest.approx(50, abs=4)
     assert (
-        f"{result.interval[0]:.1%} to {result.interval[1]:.1%}"
+        f"{result.reading.interval[0]:.1%} to {result.reading.interval[1]:.1%}"
         in result_panel.outcome.interval.text()
     )
     assert "provisional" in result_panel.outcome.caption.text()
@@ -39,14 +39,14 @@ def test_from_opening_a_folder_to_the_result(user, day):
     user.choose(window.menus.tabs[2])
     methods = window.sample_panel.review.methods
     assert "HDx" in texts(methods)
-    assert f"{result.heads_flagged} heads" in methods.flagged.text()
+    assert f"{result.heads.flagged} heads" in methods.flagged.text()
     assert not any(chart.image.isNull() for chart in (methods.curves, methods.precision))
 
 
 def test_the_demo_runs_from_the_empty_window(user):
     user.start()
     user.click("Try the demo")
-    assert user.result.interval[0] < 0.15 < user.result.interval[1] < 0.3
+    assert user.result.reading.interval[0] < 0.15 < user.result.reading.interval[1] < 0.3
     assert user.result.reliable
 
 
@@ -59,7 +59,7 @@ def test_real_stained_fields_are_led_to_the_right_model(user, data, magnificatio
     assert "%" not in window.result_panel.outcome.figure.text()
     user.click("Analyse again")
     assert user.result.model.name == "boar-stained"
-    assert window.result_panel.outcome.figure.text() == f"{user.result.damaged_fraction:.1%}"
+    assert window.result_panel.outcome.figure.text() == f"{user.result.reading.fraction:.1%}"
     assert not window.result_panel.curve.image.isNull()
 
 
@@ -87,13 +87,13 @@ def test_bad_input_gets_a_message(user, small, tmp_path):
     (shutil.copytree(small, tmp_path / "a") / "bad.tif").touch()
     user.drop(tmp_path / "a")
     assert "bad.tif: the file is empty" in window.sample_panel.warnings.text()
-    assert user.result.fields_counted == 4
+    assert user.result.heads.fields == 4
 
 
 @pytest.mark.usefixtures("service")
 def test_an_unexpected_error_points_to_the_log(user, small, monkeypatch):
     user.start()
-    monkeypatch.setattr(RecordService, "queue", lambda *_: 1 / 0)
+    monkeypatch.setattr(Lab, "queue", lambda *_: 1 / 0)
     user.drop(small)
     assert "acrosome.log" in user.dialog.text()
     assert user.button("Open the log").isEnabled()

@@ -34,13 +34,13 @@ def clipped(window):
 
 
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("es", "dark")])
-def test_nothing_clips(user, service, day, language, theme):
+def test_nothing_clips(user, lab, day, language, theme):
     def tour():
         yield from empty_screens(user)
-        fill_stud(user.window.controller.service, weeks=2)
+        fill_stud(user.window.controller.lab, weeks=2)
         yield from screens(user, day)
 
-    service.save_settings(replace(service.settings, language=language, theme=theme))
+    lab.save_settings(replace(lab.settings, language=language, theme=theme))
     user.start()
     user.main_window.resize(WIDTH, HEIGHT)
     found = []

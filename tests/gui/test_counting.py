@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.results import Basis, Criteria
-from acrosome_app.domain.samples import Mark
 from acrosome_app.gui.controller import Page
 from tests.gui.user import LEFT
 from tests.support import analysed, pdf_pages, truth_of, write_crops
@@ -67,7 +67,7 @@ def test_a_tally_beeps_at_its_target(user, monkeypatch):
     assert not beeps
     user.press(user.dialog, "Left")
     user.click("Close")
-    assert (beeps, user.result.basis, user.result.verdict) == ([1], Basis.TALLY, "pass")
+    assert (beeps, user.result.reading.basis, user.result.verdict) == ([1], Basis.TALLY, "pass")
 
 
 @pytest.mark.usefixtures("service")
@@ -86,16 +86,16 @@ def test_marking_on_the_field_moves_on_and_a_click_beside_it_clears_or_adds(user
     assert review.selection == [(view.field.digest, view.field.heads.index(heads[1]))]
     click(3, 3)
     user.press(view, "I")
-    assert list(window.controller.record.analysis.sample.review.marks.values()) == [Mark.DAMAGED]
+    assert list(window.controller.record.analysis.sample.marks.values()) == [Mark.DAMAGED]
 
 
-def test_a_missed_head_is_added_with_a_click(user, service, small):
-    record = analysed(service, small)
+def test_a_missed_head_is_added_with_a_click(user, lab, small):
+    record = analysed(lab, small)
     first, *others = record.analysis.sample.fields
     missed = first.accepted[2]
     without = replace(first, heads=tuple(head for head in first.heads if head is not missed))
     sample = replace(record.analysis.sample, fields=(without, *others))
-    service.records.save(replace(record, analysis=service.analyser().analyse(sample, Criteria())))
+    lab.records.save(replace(record, analysis=lab.editor.analyser().analyse(sample, Criteria())))
     view = user.start().sample_panel.review.view
     user.open_sample("small")
     user.click("Add head")
@@ -107,7 +107,7 @@ def test_a_missed_head_is_added_with_a_click(user, service, small):
     assert (added.x, added.y, added.length_px) == pytest.approx(
         (missed.x, missed.y, missed.length_px), abs=3
     )
-    assert user.result.heads_counted == record.analysis.result.heads_counted
+    assert user.result.heads.counted == record.analysis.result.heads.counted
 
 
 def test_a_label_is_corrected_where_it_is_shown(user, labelled, tmp_path):
@@ -133,5 +133,5 @@ def test_a_label_is_corrected_where_it_is_shown(user, labelled, tmp_path):
     user.press(user.dialog.gallery, "N")
     user.click("Close")
     user.click("Close")
-    assert window.controller.service.library.names()[-1] == "our-model-v1"
+    assert window.controller.lab.library.names()[-1] == "our-model-v1"
     assert len(read_folders().chosen().heads) == 89

@@ -5,9 +5,9 @@ import pytest
 from openpyxl import load_workbook
 from PySide6.QtCore import QPointF
 
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Verdict
-from acrosome_app.domain.samples import Mark
 from acrosome_app.gui.theme import current_colours
 from tests.gui.user import LEFT
 from tests.support import analysed, pdf_pages
@@ -26,19 +26,19 @@ def test_a_technicians_day(user, day, tmp_path):
     user.open_sample("good")
     assert "Animal <b>7</b>" in window.sample_panel.about.text()
 
-    automatic, review = user.result.damaged_fraction, window.sample_panel.review
+    automatic, review = user.result.reading.fraction, window.sample_panel.review
     user.choose(window.menus.tabs[1])
     user.select(review.order, "Shown as intact")
     user.pick(review.gallery, 0)
     for keys in ("D", "D", "N", "D", "Ctrl+Z"):
         user.press(review.gallery, keys)
-    marks = window.controller.record.analysis.sample.review.marks
+    marks = window.controller.record.analysis.sample.marks
     assert list(marks.values()) == [Mark.DAMAGED, Mark.DAMAGED, Mark.NOT_A_HEAD]
     assert "2 single marks do not move" in window.result_panel.review.text()
-    unconfirmed, page = user.result.damaged_fraction, len(review.gallery.visible_rows())
+    unconfirmed, page = user.result.reading.fraction, len(review.gallery.visible_rows())
     user.press(review.gallery, "Return")
-    assert (user.result.heads_reviewed, user.result.marks_unused) == (page - 1, 0)
-    assert user.result.damaged_fraction == pytest.approx(unconfirmed + 2 / 220, abs=0.004)
+    assert (user.result.heads.reviewed, user.result.marks_unused) == (page - 1, 0)
+    assert user.result.reading.fraction == pytest.approx(unconfirmed + 2 / 220, abs=0.004)
     assert review.gallery.visible_rows()[0] == page
     assert f"automatic figure {automatic:.1%}" in window.result_panel.review.text()
 
@@ -71,7 +71,7 @@ def test_a_technicians_day(user, day, tmp_path):
     user.click("Amend")
     user.qtbot.mouseClick(window.sample_panel.review.excluded, LEFT)
     user.settle()
-    assert user.result.fields_counted == signed.fields_counted - 1
+    assert user.result.heads.fields == signed.fields_counted - 1
     user.choose(window.menus.versions)
     original, amended = (user.dialog.versions.item(row).text() for row in range(2))
     assert figure in original
@@ -101,13 +101,13 @@ def test_watching_the_camera_raises_the_count(user, small, tmp_path):
     counts = []
     for fields, image in enumerate(sorted(small.iterdir())[:2], 1):
         shutil.copy(image, tmp_path)
-        user.wait(lambda n=fields: user.result and user.result.fields_counted == n)
-        counts.append(user.result.heads_counted)
+        user.wait(lambda n=fields: user.result and user.result.heads.fields == n)
+        counts.append(user.result.heads.counted)
     assert counts[0] < counts[1]
     assert f"{counts[1]} of 200 heads" in window.sample_panel.prompt.text()
     user.click("Stop watching")
     user.choose(window.menus.add_images, sorted(small.iterdir()))
-    assert user.result.fields_counted == 4
+    assert user.result.heads.fields == 4
 
 
 def test_settings_change_the_verdict_and_are_remembered(user, day):
@@ -124,9 +124,9 @@ def test_settings_change_the_verdict_and_are_remembered(user, day):
     assert current_colours().panel != "#ffffff"
 
 
-def test_search_edit_delete_back_up_and_restore(user, service, small, tmp_path):
+def test_search_edit_delete_back_up_and_restore(user, lab, small, tmp_path):
     for name in ("first", "second"):
-        analysed(service, small, Details(name))
+        analysed(lab, small, Details(name))
     window = user.start()
     user.open_sample("first")
     user.click("Edit…")
@@ -144,15 +144,15 @@ def test_search_edit_delete_back_up_and_restore(user, service, small, tmp_path):
     assert [listing.sample_id for listing in user.listed()] == ["first"]
 
 
-def test_the_control_chart_shows_a_slides_drift(user, service, small):
-    record = analysed(service, small, Details("a", "Duroc"))
+def test_the_control_chart_shows_a_slides_drift(user, lab, small):
+    record = analysed(lab, small, Details("a", "Duroc"))
     for k, fraction in enumerate([0.2, 0.21] * 5 + [0.45]):
         analysis = replace(
             record.analysis,
             result=replace(record.analysis.result, damaged_fraction=fraction, variance=0.03**2),
         )
         details = Details(f"read {k}", "Slide A", control=True)
-        service.records.save(
+        lab.records.save(
             replace(record, number=f"N{k}", edition=0, details=details, analysis=analysis)
         )
     user.choose(user.start().menus.control_slides)

@@ -17,8 +17,8 @@ def test_from_mixtures_to_an_approved_model(user, mixtures, small):
     user.click("Approve")
     user.click("Close")
     user.drop(small)
-    low, high = user.result.interval
-    assert low <= 0.25 <= high and user.result.damaged_fraction < 0.4
+    low, high = user.result.reading.interval
+    assert low <= 0.25 <= high and user.result.reading.fraction < 0.4
     assert "our-model-v1: validated by Vet" in user.window.result_panel.model.text()
 
 
@@ -36,11 +36,11 @@ def test_too_few_samples_are_not_approved(user, mixtures, tmp_path):
     assert not user.button("Approve…").isEnabled()
 
 
-def test_only_samples_that_a_person_has_counted_closely_are_offered(user, service, day, small):
-    analysed(service, day / "poor")
-    begun, counted = analysed(service, small), analysed(service, day / "good")
-    count_by_eye(service, begun, truth_of(begun, 48, 0.25, 9).get, most=10)
-    count_by_eye(service, counted, truth_of(counted, 220, 0.05, 0).get)
+def test_only_samples_that_a_person_has_counted_closely_are_offered(user, lab, day, small):
+    analysed(lab, day / "poor")
+    begun, counted = analysed(lab, small), analysed(lab, day / "good")
+    count_by_eye(lab, begun, truth_of(begun, 48, 0.25, 9).get, most=10)
+    count_by_eye(lab, counted, truth_of(counted, 220, 0.05, 0).get)
     user.start()
     user.choose(user.window.menus.from_counts)
     user.select(user.dialog.optics, "stained bright field")

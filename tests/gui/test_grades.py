@@ -10,7 +10,7 @@ from tests.support import pdf_pages
 
 
 @pytest.fixture
-def window(user, service):
+def window(user, lab):
     window = user.start()
     user.choose(window.menus.settings)
     settings = user.dialog
@@ -32,7 +32,7 @@ def test_a_tally_reports_grades_and_defects(user, window, tmp_path):
     for key in "I" * 12 + "QI" + "QQI" + "Z1" + "11" + "Q3" + "2D" + "QU":
         user.press(user.dialog, key)
     user.click("Close")
-    grades = {share.name: share.fraction for share in user.result.grades}
+    grades = {share.name: share.fraction for share in user.result.reading.grades}
     assert grades == pytest.approx(
         {"NAR": 0.7, "DAR": 0.15, "MAR": 0.05, "LAC": 0.05, "damaged": 0.05}
     )
@@ -47,7 +47,7 @@ def test_a_tally_reports_grades_and_defects(user, window, tmp_path):
     assert (row["grade_DAR_percent"], row["defect_cells"]) == ("15.0", "21")
 
 
-def test_a_count_shows_the_tail_and_its_grades_become_labels(user, window, service, small):
+def test_a_count_shows_the_tail_and_its_grades_become_labels(user, window, lab, small):
     user.drop(small)
     user.choose(window.menus.count)
     user.fill("Tech")
@@ -56,12 +56,14 @@ def test_a_count_shows_the_tail_and_its_grades_become_labels(user, window, servi
     for key in "E2" + "33" + "I" * 17:
         user.press(user.dialog, key)
     user.click("Close")
-    assert [share.fraction for share in user.result.grades] == pytest.approx([0.85, 0, 0.05, 0.1])
+    assert [share.fraction for share in user.result.reading.grades] == pytest.approx(
+        [0.85, 0, 0.05, 0.1]
+    )
     review = window.sample_panel.review
     user.choose(window.menus.tabs[1])
-    marks = window.controller.record.analysis.sample.review.marks
+    marks = window.controller.record.analysis.sample.marks
     user.pick(review.gallery, next(k for k, key in enumerate(review.keys) if key not in marks))
     user.press(review.gallery, "1")
-    keep_labels(service.records, service.labels)
-    heads = from_labels(service.labels, Optics.STAINED).heads
+    keep_labels(lab.records, lab.labels)
+    heads = from_labels(lab.labels, Optics.STAINED).heads
     assert sorted(head.grade for head in heads if head.damaged) == ["DAR", "LAC", "LAC", "MAR"]

@@ -55,7 +55,7 @@ def test_samples_are_merged_split_and_corrected_before_any_is_made(user, monday)
     user.click("Analyse 3 samples")
     made = {listing.sample_id: listing.animal for listing in user.listed()}
     assert made == {"A": "Rex II", "D": "Sam", "C": ""}
-    assert user.result.fields_counted == 1
+    assert user.result.heads.fields == 1
 
 
 def test_a_foreign_list_is_explained_once(user, monday):

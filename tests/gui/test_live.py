@@ -112,7 +112,7 @@ def test_the_bench_loop_needs_only_the_keyboard(user, camera, beeps):
     key(user, "Return")
 
     sample = window.controller.record.analysis.sample
-    assert 10 <= user.result.heads_counted <= 24
+    assert 10 <= user.result.heads.counted <= 24
     assert not sample.extended
     frames = {pixels.tobytes() for pixels in swept()[1]}
     assert all(Image.open(path).tobytes() in frames for path in images(user))
@@ -150,7 +150,7 @@ def test_an_unplugged_camera_loses_nothing_and_each_cell_counts_once(user, camer
     user.open_sample("whole")
     if window.controller.record.waiting_paths:
         user.click("Analyse now")
-    assert 0.85 * 24 <= user.result.heads_counted <= 24
+    assert 0.85 * 24 <= user.result.heads.counted <= 24
 
 
 def test_outlines_follow_the_stage_and_show_what_is_counted(user, camera):
@@ -189,9 +189,9 @@ def test_outlines_follow_the_stage_and_show_what_is_counted(user, camera):
     key(user, "Space")
     key(user, "Esc")
     assert [path.name for path in images(user)] == [first[0].name, "frame-0002.png"]
-    counted = user.result.heads_counted
+    counted = user.result.heads.counted
     key(user, "F5")
-    assert user.result.heads_counted == counted
+    assert user.result.heads.counted == counted
 
 
 def test_a_full_disk_stops_the_capture_and_the_picture_waits(user, camera, monkeypatch):
@@ -207,7 +207,7 @@ def test_a_full_disk_stops_the_capture_and_the_picture_waits(user, camera, monke
     assert user.dialog.text() == "The disk is full."
     user.click("OK")
     key(user, "Return")
-    assert user.result.fields_counted == 1
+    assert user.result.heads.fields == 1
 
 
 def test_the_demo_plays_a_video_through_the_same_path(user, monkeypatch):
@@ -217,7 +217,7 @@ def test_the_demo_plays_a_video_through_the_same_path(user, monkeypatch):
     user.wait(lambda: user.dialog and user.dialog.session.trouble)
     assert "The video has ended" in user.dialog.prompt.text()
     key(user, "Return")
-    assert 5 <= user.result.heads_counted <= 22  # a busy computer skips frames
+    assert 5 <= user.result.heads.counted <= 22  # a busy computer skips frames
 
 
 def test_a_missing_camera_is_named_and_no_other_is_taken(user):

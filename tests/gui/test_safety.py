@@ -9,13 +9,13 @@ from acrosome_app.domain.records import Search
 from acrosome_app.domain.results import Criteria, Verdict
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.main_view import MainView
-from acrosome_app.lab.records.outdated import find_current
+from acrosome_app.lab.records.worklist import find_current
 from acrosome_app.system.window_lock import take_window_lock
 from tests.support import analysed
 
 
-def test_emptied_records_are_reported_with_the_daily_backup_on_offer(user, service, small, home):
-    analysed(service, small)
+def test_emptied_records_are_reported_with_the_daily_backup_on_offer(user, lab, small, home):
+    analysed(lab, small)
     assert "Last good backup" in user.start().backups.status.text()
     user.quit()
     (home / "records.sqlite").write_bytes(b"")
@@ -29,8 +29,8 @@ def test_emptied_records_are_reported_with_the_daily_backup_on_offer(user, servi
     assert user.listed()[0].sample_id == "small"
 
 
-def test_a_backup_folder_that_cannot_be_used_is_reported(user, service, small, tmp_path):
-    analysed(service, small)
+def test_a_backup_folder_that_cannot_be_used_is_reported(user, lab, small, tmp_path):
+    analysed(lab, small)
     (tmp_path / "file").touch()
     window = user.start()
     user.choose(window.menus.settings)
@@ -50,14 +50,14 @@ def test_the_very_first_window_locks_out_another_and_a_restore(user, tmp_path, m
         api.restore(tmp_path / "a.acrobackup")
 
 
-def test_no_list_shows_a_verdict_that_a_lower_limit_has_overtaken(user, service, day):
-    unsigned, signed = (analysed(service, day / "good") for _ in range(2))
-    service.sign_off(signed.number, "Vet", signed.analysis.result)
-    service.save_settings(replace(service.settings, criteria=Criteria(0.005)))
-    assert [one.number for one in find_current(service, Search(verdict=Verdict.PASS))] == [
+def test_no_list_shows_a_verdict_that_a_lower_limit_has_overtaken(user, lab, day):
+    unsigned, signed = (analysed(lab, day / "good") for _ in range(2))
+    lab.signing.sign_off(signed.number, "Vet", signed.analysis.result)
+    lab.save_settings(replace(lab.settings, criteria=Criteria(0.005)))
+    assert [one.number for one in find_current(lab, Search(verdict=Verdict.PASS))] == [
         signed.number
     ]
-    assert [one.verdict for one in find_current(service, Search())] == [Verdict.PASS, None]
+    assert [one.verdict for one in find_current(lab, Search())] == [Verdict.PASS, None]
     user.start()
     assert user.listed()[1].number == unsigned.number
     assert user.listed()[1].verdict not in (Verdict.PASS, None)

@@ -10,8 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintPreviewWidget
 from PySide6.QtWidgets import QCheckBox
 
-from acrosome_app.domain.records import Details, Need, State
-from acrosome_app.domain.samples import Label, Mark
+from acrosome_app.domain.calls import Mark
+from acrosome_app.domain.labels import Label
+from acrosome_app.domain.records import Details, State, Step
 from acrosome_app.domain.settings import ExchangeFormat
 from acrosome_app.gui.controller import Page
 from acrosome_app.storage.restoring import signed_reports_in
@@ -21,10 +22,10 @@ from tests.support import pdf_pages
 
 
 @pytest.fixture
-def three(service):
+def three(lab):
     """A pass, a fail and one that is too close to call."""
     for name, damaged in {"low": 10, "high": 80, "near": 40}.items():
-        tallied(service, Details(name, f"boar {name}"), damaged)
+        tallied(lab, Details(name, f"boar {name}"), damaged)
 
 
 def listed(user):
@@ -39,8 +40,8 @@ def choose_tab(user, title):
 @pytest.mark.usefixtures("three")
 def test_the_worklist_sorts_filters_and_says_what_is_next(user):
     worklist = user.start().worklist
-    needs = {listing.sample_id: listing.need for listing in user.listed()}
-    assert needs == {"low": Need.SIGNATURE, "high": Need.SIGNATURE, "near": Need.COUNT}
+    needs = {listing.sample_id: listing.next_step for listing in user.listed()}
+    assert needs == {"low": Step.SIGNATURE, "high": Step.SIGNATURE, "near": Step.COUNT}
     header, model = worklist.table.horizontalHeader(), worklist.table.model()
     titles = [model.headerData(k, Qt.Orientation.Horizontal) for k in range(header.count())]
     place = header.rect().center()
@@ -72,10 +73,10 @@ def test_signing_printing_exporting_and_deleting_take_the_whole_selection(user, 
     assert sorted(listed(user)) == ["high", "low"]
 
 
-def test_select_all_includes_rows_that_were_not_yet_shown(user, service, monkeypatch, tmp_path):
+def test_select_all_includes_rows_that_were_not_yet_shown(user, lab, monkeypatch, tmp_path):
     monkeypatch.setattr("acrosome_app.gui.panels.worklist._PAGE", 30)
     for number in range(31):
-        tallied(service, Details(f"s{number}"), 1, heads=20)
+        tallied(lab, Details(f"s{number}"), 1, heads=20)
     window = user.start()
     assert len(user.listed()) == 30
     user.press(window.worklist.table, "Ctrl+A")
@@ -83,8 +84,8 @@ def test_select_all_includes_rows_that_were_not_yet_shown(user, service, monkeyp
     assert load_workbook(tmp_path / "all.xlsx")["Samples"].max_row == 1 + 31
 
 
-def test_a_storage_curve_and_pooled_replicates(user, service):
-    last = fill_stud(service, weeks=1)
+def test_a_storage_curve_and_pooled_replicates(user, lab):
+    last = fill_stud(lab, weeks=1)
     page = user.start().ejaculate
     user.open_sample(last.details.sample_id)
     user.go_to(Page.EJACULATE)
@@ -94,12 +95,12 @@ def test_a_storage_curve_and_pooled_replicates(user, service):
     assert "Pooled: 21.2% damaged" in page.pooled.text()
 
 
-def test_the_herd_flags_merges_retires_and_exports(user, service, tmp_path):
+def test_the_herd_flags_merges_retires_and_exports(user, lab, tmp_path):
     def names():
         return [standing.animal.name for standing in herd.table.rows]
 
-    fill_stud(service, weeks=5)
-    tallied(service, Details("typo", "Durco 112"), 16)
+    fill_stud(lab, weeks=5)
+    tallied(lab, Details("typo", "Durco 112"), 16)
     herd = user.start().herd
     user.go_to(Page.HERD)
     user.pick(herd.table, names().index("Durco 112"))
@@ -145,10 +146,10 @@ def test_once_pins_are_on_signing_and_a_new_limit_need_one(user):
     user.choose(window.menus.settings)
     user.dialog.limits.limit.setValue(30)
     user.click("Save")
-    assert window.controller.service.settings.criteria.limit_fraction == 0.2
+    assert window.controller.lab.settings.criteria.limit_fraction == 0.2
     user.fill("Vet", PIN)
     user.click("Confirm")
-    assert window.controller.service.settings.criteria.limit_fraction == 0.3
+    assert window.controller.lab.settings.criteria.limit_fraction == 0.3
     user.choose(window.menus.technicians)
     assert all(part in user.dialog.log.item(0).text() for part in ("Vet", "20%", "30%"))
 
@@ -168,10 +169,10 @@ def test_a_failed_export_is_shown_outlives_a_restart_and_is_retried(user, tmp_pa
     user.start()
     user.click("OK")
     (low,) = (listing for listing in user.listed() if listing.sample_id == "low")
-    assert low.need is Need.EXPORT
+    assert low.need is Step.EXPORT
     folder.mkdir()
     user.click("Try again")
-    assert Need.EXPORT not in {listing.need for listing in user.listed()}
+    assert Step.EXPORT not in {listing.next_step for listing in user.listed()}
     with (folder / f"{low.number}.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file, delimiter=";")
     assert (row["damaged_percent"], row["limit_percent"]) == ("5,0", "20,0")
@@ -179,17 +180,17 @@ def test_a_failed_export_is_shown_outlives_a_restart_and_is_retried(user, tmp_pa
 
 
 def test_a_lists_other_columns_reach_the_exchange_row_in_any_language(
-    user, service, small, tmp_path, monkeypatch
+    user, lab, small, tmp_path, monkeypatch
 ):
     (folder := tmp_path / "day").mkdir()
     (folder / "A").symlink_to(small)
     (folder / "list.csv").write_text("Sample;Batch;Product;Hours;Pen\nA;B7;Stored;72;=North")
     exchange = {"exchange_folder": str(tmp_path), "exchange_format": ExchangeFormat.JSON}
-    service.save_settings(replace(service.settings, **exchange))
+    lab.save_settings(replace(lab.settings, **exchange))
     user.start()
     user.drop(folder)
     user.click("Analyse 1 sample")
-    record = signed(service, service.open(user.listed()[0].number))
+    record = signed(lab, lab.editor.open(user.listed()[0].number))
     monkeypatch.setenv("ACROSOME_LANGUAGE", "es")
     user.start()
     row = json.loads((tmp_path / f"{record.number}.json").read_text())
@@ -225,9 +226,9 @@ def test_a_blind_second_count_shows_agreement_and_leaves_the_result(user, day):
     assert user.result == result
 
 
-def test_replicates_that_disagree_are_said_to_on_the_curve_and_at_sign_off(user, service):
+def test_replicates_that_disagree_are_said_to_on_the_curve_and_at_sign_off(user, lab):
     for name, hours, damaged in (("a", 0, 14), ("b", 0, 15), ("c", 24, 20), ("d", 72, 16)):
-        tallied(service, Details(name, "Rex", batch="B7", hours=hours), damaged)
+        tallied(lab, Details(name, "Rex", batch="B7", hours=hours), damaged)
     window = user.start()
     user.open_sample("a")
     user.go_to(Page.EJACULATE)
@@ -249,15 +250,15 @@ def test_replicates_that_disagree_are_said_to_on_the_curve_and_at_sign_off(user,
     assert ticked == {"a": True, "d": False}
 
 
-def test_a_restore_names_the_reports_that_it_loses_and_overwrites_none(user, service, tmp_path):
+def test_a_restore_names_the_reports_that_it_loses_and_overwrites_none(user, lab, tmp_path):
     def sign(name):
         user.open_sample("a")
         user.click("Sign off…")
         user.fill(name)
         user.click("Sign off")
 
-    service.save_settings(replace(service.settings, exchange_folder=str(tmp_path)))
-    number, menus = tallied(service, Details("a"), 5).number, user.start().menus
+    lab.save_settings(replace(lab.settings, exchange_folder=str(tmp_path)))
+    number, menus = tallied(lab, Details("a"), 5).number, user.start().menus
     user.choose(menus.back_up, backup := tmp_path / "a.acrobackup")
     sign("First")
     user.choose(menus.restore, backup)
@@ -267,5 +268,5 @@ def test_a_restore_names_the_reports_that_it_loses_and_overwrites_none(user, ser
     sign("Second")
     assert "by First" in pdf_pages(tmp_path / f"{number}.pdf")[0]
     assert "by Second" in pdf_pages(tmp_path / f"{number}_2.pdf")[0]
-    (undo,) = service.home.glob("before-restore-*/*.acrobackup")
-    assert signed_reports_in(undo, service.home) == {number}
+    (undo,) = lab.home.glob("before-restore-*/*.acrobackup")
+    assert signed_reports_in(undo, lab.home) == {number}

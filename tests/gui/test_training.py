@@ -35,7 +35,7 @@ def test_from_labelled_folders_to_approval_and_a_verdict(user, labelled, day, tm
     user.click("Approve")
     user.click("Close")
     user.drop(day / "good")
-    assert user.result.damaged_fraction == pytest.approx(0.05, abs=0.03)
+    assert user.result.reading.fraction == pytest.approx(0.05, abs=0.03)
     assert "our-model-v1: validated by Vet" in user.window.result_panel.model.text()
     assert "Pass" in user.window.result_panel.outcome.verdict.text()
     user.choose(user.window.menus.library)
@@ -62,7 +62,7 @@ def test_from_unlabelled_fields_through_labelling_to_a_model(user, tmp_path):
         user.press(gallery, "N" if true is None else "ID"[true.cell.damaged])
     user.click("Close")
     user.click("Train")
-    card = user.window.controller.service.library.load("our-model-v1").model.card
+    card = user.window.controller.lab.library.load("our-model-v1").model.card
     assert card.validation.intact + card.validation.damaged >= 55
     assert card.validation.performance.auc > 0.85
 

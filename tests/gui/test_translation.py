@@ -20,7 +20,7 @@ class Bracketed(gettext.NullTranslations):
 
 
 @pytest.fixture
-def window(user, service, small, monkeypatch):
+def window(user, lab, small, monkeypatch):
     monkeypatch.setattr(translation, "_catalogue", lambda _code: Bracketed())
     window = user.start()
     user.drop(small)
@@ -50,18 +50,18 @@ def test_menus_buttons_and_dialogs_are_translated(user, window):
 
 
 def test_choices_do_not_depend_on_their_labels(user, window):
-    service = window.controller.service
+    lab = window.controller.lab
     user.select(window.toolbar.model, "[Automatic]")
     user.select(window.toolbar.setup, "[Automatic]")
-    assert service.library.choice() == AUTOMATIC
-    assert service.settings.setup_name == Setup().name
+    assert lab.library.choice() == AUTOMATIC
+    assert lab.settings.setup_name == Setup().name
 
     user.choose(window.menus.setups)
     user.dialog.name.setEditText("Bench {2}")
     user.select(user.dialog.species, "[bull]")
     user.select(user.dialog.source, "[Pixel size]")
     user.click("[Save and use]")
-    assert service.settings.setup == Setup("Bench {2}", Species.BULL, um_per_px=0.1)
+    assert lab.settings.setup == Setup("Bench {2}", Species.BULL, um_per_px=0.1)
     assert window.toolbar.setup.currentText() == "Bench {2}"
 
     user.select(window.worklist.filter, "[Signed off]")

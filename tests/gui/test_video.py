@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from acrosome_app.analysis.crops import CROP_LENGTHS
-from acrosome_app.domain.samples import Mark
+from acrosome_app.domain.calls import Mark
 from acrosome_app.io.video import write_video
 from tests import sweeps
 
@@ -29,5 +29,5 @@ def test_a_dropped_video_is_counted_on_crops_of_its_own_frames(user, tmp_path):
         called.append(key)
         user.press(count, "I")
     assert sample.repeats and sorted(called) == sorted(sample.counted())
-    marks = window.controller.record.analysis.sample.review.marks
+    marks = window.controller.record.analysis.sample.marks
     assert marks == dict.fromkeys(called, Mark.INTACT)

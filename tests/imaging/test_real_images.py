@@ -8,7 +8,7 @@ from skimage.draw import polygon2mask
 
 from acrosome_app.analysis.analyser import Analyser
 from acrosome_app.analysis.fields import MeasureOptions
-from acrosome_app.analysis.measuring import measure, optics_of
+from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.heads import Fault, Rejection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup

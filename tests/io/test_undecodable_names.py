@@ -8,9 +8,7 @@ import openpyxl
 from tests.support import pdf_pages
 
 
-def test_names_that_are_not_utf8_are_analysed_recorded_and_reported(
-    acrosome, service, small, tmp_path
-):
+def test_names_that_are_not_utf8_are_analysed_recorded_and_reported(acrosome, lab, small, tmp_path):
     folder = tmp_path / os.fsdecode(b"verraco \xf1")
     folder.mkdir()
     for k, image in enumerate(sorted(small.iterdir())):

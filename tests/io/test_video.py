@@ -4,7 +4,7 @@ import tifffile
 
 from acrosome_app import api
 from acrosome_app.analysis.fields import MeasureOptions, pixels_of
-from acrosome_app.analysis.measuring import measure, optics_of
+from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.io import video

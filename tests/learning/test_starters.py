@@ -9,12 +9,13 @@ from sklearn.metrics import roc_auc_score
 from acrosome_app.analysis.analyser import Analyser
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.simulated import labelled_slide, measure_simulated
+from acrosome_app.domain.calls import Mark, Review
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import TrainingPlan
+from acrosome_app.domain.labels import Label, TrainingPlan
 from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.domain.results import Criteria
-from acrosome_app.domain.samples import Label, Mark, Review, Sample
+from acrosome_app.domain.samples import Sample
 from acrosome_app.io.frames import Frame
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
@@ -56,14 +57,14 @@ def test_blurred_heads_are_left_out_with_a_count_and_do_not_move_the_figure(star
     analyser, blurry = Analyser(starter), measured(replace(PHASE_SCOPE, blurred_share=0.35), 200)
     analysis = analyser.analyse(blurry, Criteria())
     result = analysis.result
-    assert result.damaged_fraction == pytest.approx(0.2, abs=0.07)
-    assert 40 < result.rejections[Rejection.BLURRED] < 85
+    assert result.reading.fraction == pytest.approx(0.2, abs=0.07)
+    assert 40 < result.heads.rejections[Rejection.BLURRED] < 85
     assert "many_blurred" in codes(result)
     assert all(head.rejection is not Rejection.BLURRED for _, head in blurry.heads())
 
     judged_by_eye = Review({min(analysis.sample.blurred): Label(Mark.INTACT)})
     reviewed = analyser.analyse(replace(blurry, review=judged_by_eye), Criteria()).result
-    assert reviewed.heads_counted == result.heads_counted + 1
+    assert reviewed.heads_counted == result.heads.counted + 1
 
 
 def test_a_model_trained_on_soft_images_still_scores_them(home, monkeypatch):

@@ -25,23 +25,23 @@ LABORATORY = Laboratory("Stud <i>laboratory", "Address line")
 
 
 @pytest.fixture
-def record(service, small):
-    return analysed(service, small, DETAILS)
+def record(lab, small):
+    return analysed(lab, small, DETAILS)
 
 
-def test_the_pdf_is_one_page_with_all_that_a_customer_needs(service, record, tmp_path):
+def test_the_pdf_is_one_page_with_all_that_a_customer_needs(lab, record, tmp_path):
     result = record.analysis.result
     Image.new("RGB", (300, 100), "teal").save(tmp_path / "logo.png")
     laboratory = replace(LABORATORY, logo_png_base64=read_logo(tmp_path / "logo.png"))
-    service.sign_off(record.number, "Vet", result)
+    lab.signing.sign_off(record.number, "Vet", result)
     write_report(
-        path := tmp_path / "a.pdf", [service.amend(record.number, "Vet", "Typo")], laboratory
+        path := tmp_path / "a.pdf", [lab.signing.amend(record.number, "Vet", "Typo")], laboratory
     )
     (page,) = pdf_pages(path)
     expected = (
         "Stud <i>laboratory", f"{record.number}-A1", "=1+1", "<b>Хряк</b>", "a & b", "2026-03-02",
-        f"{result.damaged_fraction:.1%}", f"{result.interval[0]:.1%} to {result.interval[1]:.1%}",
-        "Count more heads", "Decision rule", f"{result.heads_counted} heads",
+        f"{result.reading.fraction:.1%}", f"{result.reading.interval[0]:.1%} to {result.reading.interval[1]:.1%}",
+        "Count more heads", "Decision rule", f"{result.heads.counted} heads",
         "Add more images", "HD curve",
         "Hellinger", "lab-v1: validated by", "Signature", "Amended by Vet", "Typo",
         "applies only to the sample tested",
@@ -63,7 +63,7 @@ def test_the_workbook_holds_numbers_as_numbers_and_text_as_text(record, tmp_path
     header, first, _ = book["Samples"].rows
     row = {name.value: cell for name, cell in zip(header, first, strict=True)}
     assert (row["sample"].value, row["sample"].data_type) == ("=1+1", "s")
-    assert row["damaged_percent"].value == round(100 * record.analysis.result.damaged_fraction, 1)
+    assert row["damaged_percent"].value == round(100 * record.analysis.result.reading.fraction, 1)
     assert book["Heads"].max_row == 1 + 2 * len(record.analysis.scores)
 
 
@@ -77,12 +77,10 @@ def test_the_csv_cannot_run_in_a_spreadsheet(record, tmp_path):
     assert sum(head["status"] == "accepted" for head in heads) == int(row["heads_counted"])
 
 
-def test_a_summary_lists_every_sample_over_as_many_pages_as_it_needs(
-    service, record, small, tmp_path
-):
+def test_a_summary_lists_every_sample_over_as_many_pages_as_it_needs(lab, record, small, tmp_path):
     records = [replace(record, details=Details(f"S{k}x")) for k in range(50)]
     write_summary(
-        tmp_path / "a.pdf", records + service.queue([(Details("late"), [small])]), LABORATORY
+        tmp_path / "a.pdf", records + lab.samples.queue([(Details("late"), [small])]), LABORATORY
     )
     pages = pdf_pages(tmp_path / "a.pdf")
     assert len(pages) > 1

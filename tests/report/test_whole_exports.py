@@ -21,8 +21,8 @@ from acrosome_app.report.export.workbook import write_workbook
 
 
 @pytest.fixture
-def records(service):
-    return service.queue([(Details("first"), []), (Details("second"), [])])
+def records(lab):
+    return lab.samples.queue([(Details("first"), []), (Details("second"), [])])
 
 
 def files(folder):

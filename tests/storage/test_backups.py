@@ -12,7 +12,7 @@ import pytest
 from acrosome_app.domain.errors import AcrosomeError, ModelError
 from acrosome_app.domain.records import Search
 from acrosome_app.io.drafts import clear_abandoned_drafts, draft_folder
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.storage import backup, restoring
 from acrosome_app.storage.automatic_backups import DAILY_BACKUPS_KEPT, back_up_daily
 from acrosome_app.storage.database.connection import DATABASE_FILE, Database
@@ -23,9 +23,9 @@ V1 = Path(__file__).parents[1] / "formats/v1"
 
 
 def state(home):
-    service = RecordService(home)
-    library = service.library
-    return service.records.find(Search()), service.settings, library.names(), library.load().stamp
+    lab = Lab(home)
+    library = lab.library
+    return lab.records.find(Search()), lab.settings, library.names(), library.load().stamp
 
 
 def overwrite(path, start, content):
@@ -49,18 +49,18 @@ def mutations(content, count):
 @pytest.fixture
 def old(home):
     shutil.copytree(V1 / "home", home, dirs_exist_ok=True)
-    return RecordService(home)
+    return Lab(home)
 
 
 def test_restoring_gives_exactly_the_backups_state_and_keeps_the_rest(
-    service, small, model, home, tmp_path
+    lab, small, model, home, tmp_path
 ):
-    analysed(service, small)
+    analysed(lab, small)
     backup.back_up(home, file := tmp_path / "a.acrobackup")
     then = state(home)
-    service.save_settings(replace(service.settings, operator="Bench 2"))
-    service.library.activate(service.library.add(model))
-    analysed(service, small)
+    lab.save_settings(replace(lab.settings, operator="Bench 2"))
+    lab.library.activate(lab.library.add(model))
+    analysed(lab, small)
     later = state(home)
     for target in (tmp_path / "new computer", home):
         kept = restoring.restore(target, file)
@@ -121,7 +121,7 @@ def test_damage_neither_replaces_a_good_backup_nor_is_restored(damage, home, tmp
 def test_a_damaged_store_is_named_and_left_alone(name, content, home):
     (home / name).write_text(content)
     with pytest.raises(AcrosomeError, match=f"{name}.*damaged"):
-        RecordService(home)
+        Lab(home)
     assert (home / name).read_text() == content
 
 
@@ -141,7 +141,7 @@ def test_a_migration_is_preceded_by_a_backup_that_release_1_could_restore(home, 
     shutil.copytree(V1 / "home", home, dirs_exist_ok=True)
     (home / "models/broken-v1.acromodel").write_text("broken")
     for _ in range(2):
-        RecordService(home)
+        Lab(home)
     (file,) = (home / "backups").iterdir()
     with closing(sqlite3.connect(zipfile.ZipFile(file).extract(DATABASE_FILE, tmp_path))) as copy:
         assert copy.execute("SELECT count(*), * FROM pragma_user_version, samples").fetchone()[

@@ -73,8 +73,8 @@ def test_versions_are_added_activated_and_rolled_back(home, model):
     assert Library(home).load().stamp.name == "lab-v1"
 
 
-def test_approval_names_a_person_and_does_not_travel_or_survive_a_change(service, tmp_path):
-    library, other = service.library, Library(tmp_path / "other")
+def test_approval_names_a_person_and_does_not_travel_or_survive_a_change(lab, tmp_path):
+    library, other = lab.library, Library(tmp_path / "other")
     assert status(library.load().stamp).startswith("validated by Head of laboratory")
     library.export_file("lab-v1", tmp_path / "sent.acromodel")
     assert (

@@ -6,17 +6,17 @@ from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Criteria
 from acrosome_app.lab.capture.frames import MOST_BACKLOG, Capture, LiveFrame
 from acrosome_app.lab.capture.target import head_target
-from acrosome_app.lab.records import service as service_module
+from acrosome_app.lab.records import lab as service_module
 from tests.support import one_field
 
 
 @pytest.fixture
-def number(service):
-    return service.queue([(Details("live"), [])])[0].number
+def number(lab):
+    return lab.samples.queue([(Details("live"), [])])[0].number
 
 
-def test_a_sweep_skips_frames_while_the_analysis_is_behind(service, number):
-    capture, pixels = Capture(service, number), one_field().pixels
+def test_a_sweep_skips_frames_while_the_analysis_is_behind(lab, number):
+    capture, pixels = Capture(lab, number), one_field().pixels
     for _ in range(MOST_BACKLOG):
         capture.keep(LiveFrame(pixels))
     capture.begin_sweep()
@@ -25,8 +25,8 @@ def test_a_sweep_skips_frames_while_the_analysis_is_behind(service, number):
     assert capture.kept == MOST_BACKLOG
 
 
-def test_swimming_cells_are_not_kept(service, number):
-    capture, pixels = Capture(service, number), one_field().pixels
+def test_swimming_cells_are_not_kept(lab, number):
+    capture, pixels = Capture(lab, number), one_field().pixels
     capture.begin_sweep()
     cell, rng = one_field().truth[0].cell, np.random.default_rng(0)
     head = np.roll(pixels, (30 - round(cell.y), 30 - round(cell.x)), (0, 1))[:60, :60]
@@ -40,11 +40,11 @@ def test_swimming_cells_are_not_kept(service, number):
 
 
 @pytest.mark.parametrize("seen", [True, False])
-def test_only_a_result_that_was_seen_is_tested_again(service, number, small, monkeypatch, seen):
+def test_only_a_result_that_was_seen_is_tested_again(lab, number, small, monkeypatch, seen):
     monkeypatch.setattr(service_module, "_was_undecided", lambda result: result is not None)
     for path in sorted(small.iterdir())[:2]:
-        service.add_images(number, [path])
-        record = finish(service.analyse_waiting(number, result_seen=seen))
+        lab.samples.add_images(number, [path])
+        record = finish(lab.samples.analyse_waiting(number, result_seen=seen))
     assert record.analysis.sample.extended is seen
 
 

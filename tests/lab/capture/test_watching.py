@@ -8,11 +8,11 @@ import tifffile
 from PIL import Image
 
 from acrosome_app.analysis.fields import pixels_of
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError, UnreadableImageError
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.messages import SkipReason
 from acrosome_app.domain.records import Details
-from acrosome_app.domain.samples import Mark
 from acrosome_app.lab.capture import watching
 from acrosome_app.lab.capture.watching import FolderWatch
 from tests.support import analysed
@@ -26,16 +26,16 @@ def pictures(small):
 
 
 @pytest.fixture
-def follow(service, tmp_path):
+def follow(lab, tmp_path):
     """Polls as the window does, and gives the sample as it is stored."""
-    watch, (record,) = FolderWatch(tmp_path), service.queue([(Details("live"), [])])
+    watch, (record,) = FolderWatch(tmp_path), lab.samples.queue([(Details("live"), [])])
 
     def follow(polls=2):
         for _ in range(polls):
             if paths := watch.poll():
-                service.add_images(record.number, paths)
-                finish(service.analyse_waiting(record.number))
-        return service.records.load(record.number).analysis.sample
+                lab.samples.add_images(record.number, paths)
+                finish(lab.samples.analyse_waiting(record.number))
+        return lab.records.load(record.number).analysis.sample
 
     follow.number = record.number
     return follow
@@ -63,7 +63,7 @@ def contents(sample):
     ],
 )
 def test_a_half_written_file_ends_as_if_it_had_come_whole(
-    kind, share, padded, first_name, follow, pictures, service, tmp_path
+    kind, share, padded, first_name, follow, pictures, lab, tmp_path
 ):
     whole = encoded(pictures[0], kind)
     part = whole[: int(share * len(whole))]
@@ -72,23 +72,23 @@ def test_a_half_written_file_ends_as_if_it_had_come_whole(
     assert early.fields or early.skipped
     path.write_bytes(whole)
     path.rename(tmp_path / "a.img")
-    at_once = analysed(service, tmp_path, Details("at once")).analysis.sample
+    at_once = analysed(lab, tmp_path, Details("at once")).analysis.sample
     assert contents(follow()) == contents(at_once)
 
 
-def test_a_mark_follows_its_head_into_the_finished_picture(follow, pictures, service, tmp_path):
+def test_a_mark_follows_its_head_into_the_finished_picture(follow, pictures, lab, tmp_path):
     whole = encoded(pictures[0], "BMP")
     unwritten = pictures[0][:112].size  # whole rows, which pass for a black margin
     (tmp_path / "a.bmp").write_bytes(whole[:-unwritten].ljust(len(whole), b"\0"))
     key, head = next(iter(follow().counted().items()))
-    service.mark(follow.number, [key], Mark.DAMAGED)
+    lab.reviews.mark(follow.number, [key], Mark.DAMAGED)
     (tmp_path / "a.bmp").write_bytes(whole)
     sample = follow()
-    ((new_key, mark),) = sample.review.marks.items()
+    ((new_key, mark),) = sample.marks.items()
     found = sample.counted()[new_key]
     assert (len(sample.fields), mark) == (1, Mark.DAMAGED)
     assert (found.x, found.y) == pytest.approx((head.x, head.y), abs=2)
-    assert not service.can_undo(follow.number)
+    assert not lab.reviews.can_undo(follow.number)
 
 
 def test_each_picture_under_a_reused_name_counts_once(follow, pictures, tmp_path):
@@ -99,15 +99,15 @@ def test_each_picture_under_a_reused_name_counts_once(follow, pictures, tmp_path
     assert len(follow().fields) == 3
 
 
-def test_added_pages_count_and_the_first_keeps_its_marks(follow, pictures, service, tmp_path):
+def test_added_pages_count_and_the_first_keeps_its_marks(follow, pictures, lab, tmp_path):
     tifffile.imwrite(path := tmp_path / "a.tif", pictures[0], metadata=None)
     key = next(iter(follow().counted()))
-    service.mark(follow.number, [key], Mark.DAMAGED)
+    lab.reviews.mark(follow.number, [key], Mark.DAMAGED)
     for pixels in pictures[1:3]:
         tifffile.imwrite(path, pixels, append=True, metadata=None)
         sample = follow()
     assert [field.name for field in sample.fields] == ["a.tif#1", "a.tif#2", "a.tif#3"]
-    assert (sample.duplicates, sample.review.marks) == ((), {key: Mark.DAMAGED})
+    assert (sample.duplicates, sample.marks) == ((), {key: Mark.DAMAGED})
     assert np.array_equal(pixels_of(sample.fields[0]), pictures[0])
 
 

@@ -8,16 +8,18 @@ import numpy as np
 import pytest
 
 from acrosome_app.analysis.crops import remeasured
+from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.jobs import finish
+from acrosome_app.domain.labels import Label
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.records import Details, Need
+from acrosome_app.domain.records import Details, Step
 from acrosome_app.domain.results import Basis, Criteria, Verdict
-from acrosome_app.domain.samples import CLASSES, Label, Mark
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training import oversight
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.training_sets import from_labels
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.report.export.reports import write_report
 from tests.stud import tallied
@@ -29,10 +31,10 @@ def intact(_key):
 
 
 def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home, day, tmp_path):
-    service = RecordService(home)
-    record = analysed(service, day / "good")
-    count_by_eye(service, record, intact, most=15)
-    after_a_crash = RecordService(home)
+    lab = Lab(home)
+    record = analysed(lab, day / "good")
+    count_by_eye(lab, record, intact, most=15)
+    after_a_crash = Lab(home)
     record = count_by_eye(after_a_crash, after_a_crash.open(record.number), intact)
     result = record.analysis.result
     content = result_json(result, "")
@@ -43,9 +45,9 @@ def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home,
     )
     assert content["count"] == {"by": "Tech", "called": 40, "damaged": 0, "cannot_tell": 0}
     assert content["model_reading"]["damaged_percent"] == pytest.approx(5, abs=5)
-    signed = service.sign_off(record.number, "Vet", result)
+    signed = lab.signing.sign_off(record.number, "Vet", result)
     for name in ("a.pdf", "a.csv"):
-        write_report(tmp_path / name, [signed], service.settings.laboratory)
+        write_report(tmp_path / name, [signed], lab.settings.laboratory)
     (page,) = pdf_pages(tmp_path / "a.pdf")
     expected = (
         "Pass",
@@ -58,83 +60,77 @@ def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home,
     assert (row["basis"], row["counted_by"], row["heads_called"]) == ("guided count", "Tech", "40")
 
 
-def test_starting_again_gives_no_second_draw(service, small):
-    first, second = (
-        count_by_eye(service, analysed(service, small), intact, most=6) for _ in range(2)
-    )
-    assert list(first.analysis.sample.review.marks) == list(second.analysis.sample.review.marks)
+def test_starting_again_gives_no_second_draw(lab, small):
+    first, second = (count_by_eye(lab, analysed(lab, small), intact, most=6) for _ in range(2))
+    assert list(first.analysis.sample.marks) == list(second.analysis.sample.marks)
 
 
-def test_too_few_heads_ask_for_more_fields_and_many_unclear_ones_are_warned_about(
-    service, small, day
-):
-    record = analysed(service, small)
-    record = count_by_eye(service, record, lambda key: Mark.UNCLEAR if key[1] % 2 else Mark.INTACT)
+def test_too_few_heads_ask_for_more_fields_and_many_unclear_ones_are_warned_about(lab, small, day):
+    record = analysed(lab, small)
+    record = count_by_eye(lab, record, lambda key: Mark.UNCLEAR if key[1] % 2 else Mark.INTACT)
     result = record.analysis.result
     assert (result.verdict, result.verdict_reason.code) == (
         Verdict.COUNT_MORE,
         VerdictReason.OUT_OF_HEADS,
     )
     assert "many_unclear" in codes(result)
-    service.add_images(record.number, sorted((day / "good").iterdir())[:3])
-    record = count_by_eye(service, finish(service.analyse_waiting(record.number)), intact)
-    assert (record.analysis.result.verdict, record.analysis.result.count.called) == (
+    lab.samples.add_images(record.number, sorted((day / "good").iterdir())[:3])
+    record = count_by_eye(lab, finish(lab.samples.analyse_waiting(record.number)), intact)
+    assert (record.analysis.result.verdict, record.analysis.result.count.cells) == (
         Verdict.PASS,
         40,
     )
 
 
-def test_images_added_after_a_finished_count_are_said_to_be_left_out(service, small, day):
-    record = count_by_eye(service, analysed(service, small), intact)
+def test_images_added_after_a_finished_count_are_said_to_be_left_out(lab, small, day):
+    record = count_by_eye(lab, analysed(lab, small), intact)
     assert "added_after_count" not in codes(record.analysis.result)
-    service.add_images(record.number, sorted((day / "poor").iterdir())[:3])
+    lab.samples.add_images(record.number, sorted((day / "poor").iterdir())[:3])
     assert "added_after_count" in codes(
-        finish(service.analyse_waiting(record.number)).analysis.result
+        finish(lab.samples.analyse_waiting(record.number)).analysis.result
     )
 
 
-def test_fields_that_disagree_widen_the_variance_that_comparisons_use(service, small):
-    record = analysed(service, small)
+def test_fields_that_disagree_widen_the_variance_that_comparisons_use(lab, small):
+    record = analysed(lab, small)
     bad_field = record.analysis.sample.fields[0].digest
-    record = count_by_eye(service, record, lambda key: CLASSES[key[0] == bad_field])
-    share, heads = record.analysis.result.damaged_fraction, record.listing().heads
-    assert record.listing().variance > 3 * share * (1 - share) / heads
+    record = count_by_eye(lab, record, lambda key: CLASSES[key[0] == bad_field])
+    share, heads = record.analysis.result.reading.fraction, listing_of(record).heads
+    assert listing_of(record).variance > 3 * share * (1 - share) / heads
 
 
-def test_a_count_that_is_under_way_is_finished_before_signing(service, day):
-    record = analysed(service, day / "good")
-    assert record.need is Need.SIGNATURE
-    assert count_by_eye(service, record, intact, most=1).need is Need.COUNT
+def test_a_count_that_is_under_way_is_finished_before_signing(lab, day):
+    record = analysed(lab, day / "good")
+    assert record.need is Step.SIGNATURE
+    assert count_by_eye(lab, record, intact, most=1).need is Step.COUNT
 
 
-def test_a_merged_animal_is_held_out_as_one(service, small):
-    count_by_eye(service, analysed(service, small, Details("a", "Duek")), intact, most=2)
-    keep_labels(service.records, service.labels)
-    service.herd.merge("Duek", "Duke")
-    assert {head.group for head in from_labels(service.labels, Optics.STAINED).heads} == {"Duke"}
+def test_a_merged_animal_is_held_out_as_one(lab, small):
+    count_by_eye(lab, analysed(lab, small, Details("a", "Duek")), intact, most=2)
+    keep_labels(lab.records, lab.labels)
+    lab.herd.merge("Duek", "Duke")
+    assert {head.group for head in from_labels(lab.labels, Optics.STAINED).heads} == {"Duke"}
 
 
-def test_a_renamed_demo_gives_no_labels(service, small):
-    record = analysed(service, small, Details("boar 7", demo=True))
-    count_by_eye(service, record, intact, most=2)
-    keep_labels(service.records, service.labels)
-    assert not from_labels(service.labels, Optics.STAINED).heads
+def test_a_renamed_demo_gives_no_labels(lab, small):
+    record = analysed(lab, small, Details("boar 7", demo=True))
+    count_by_eye(lab, record, intact, most=2)
+    keep_labels(lab.records, lab.labels)
+    assert not from_labels(lab.labels, Optics.STAINED).heads
 
 
-def test_a_fixed_count_does_not_stop_early(service, small):
-    service.save_settings(replace(service.settings, criteria=Criteria(fixed_count=44)))
-    assert (
-        count_by_eye(service, analysed(service, small), intact).analysis.result.count.called == 44
-    )
+def test_a_fixed_count_does_not_stop_early(lab, small):
+    lab.save_settings(replace(lab.settings, criteria=Criteria(fixed_count=44)))
+    assert count_by_eye(lab, analysed(lab, small), intact).analysis.result.count.cells == 44
 
 
 def test_a_review_of_every_head_gives_a_verdict_under_a_model_that_does_not_fit(home, day):
-    service = RecordService(home)
-    service.library.activate("boar-phase")
-    record = analysed(service, day / "poor")
+    lab = Lab(home)
+    lab.library.activate("boar-phase")
+    record = analysed(lab, day / "poor")
     assert not record.analysis.result.reliable
-    result = service.mark(record.number, counted_keys(record), Mark.DAMAGED).analysis.result
-    assert (result.basis, result.verdict, result.reliable) == (
+    result = lab.reviews.mark(record.number, counted_keys(record), Mark.DAMAGED).analysis.result
+    assert (result.reading.basis, result.verdict, result.reliable) == (
         Basis.FULL_REVIEW,
         Verdict.FAIL,
         True,
@@ -142,55 +138,55 @@ def test_a_review_of_every_head_gives_a_verdict_under_a_model_that_does_not_fit(
     assert not result.model_reading.reliable
 
 
-def test_a_tally_is_a_full_record(service, tmp_path):
-    number = service.start_tally(Details("eyepiece", operator="Tech")).number
+def test_a_tally_is_a_full_record(lab, tmp_path):
+    number = lab.samples.start_tally(Details("eyepiece", operator="Tech")).number
     calls = [Label(Mark.DAMAGED)] * 20 + [Label(Mark.UNCLEAR)] + [Label(Mark.INTACT)] * 180
-    assert service.tally(number, calls[:-1]).analysis.result.more_heads == 1
-    result = service.tally(number, calls).analysis.result
-    assert (result.verdict, result.basis) == (Verdict.PASS, Basis.TALLY)
-    assert result.interval == pytest.approx((0.0657, 0.1494), abs=1e-4)
-    signed = RecordService(service.home).sign_off(number, "Vet", result)
+    assert lab.tally(number, calls[:-1]).analysis.result.more_heads == 1
+    result = lab.tally(number, calls).analysis.result
+    assert (result.verdict, result.reading.basis) == (Verdict.PASS, Basis.TALLY)
+    assert result.reading.interval == pytest.approx((0.0657, 0.1494), abs=1e-4)
+    signed = Lab(lab.home).signing.sign_off(number, "Vet", result)
     for name in ("a.pdf", "a.xlsx"):
-        write_report(tmp_path / name, [signed], service.settings.laboratory)
+        write_report(tmp_path / name, [signed], lab.settings.laboratory)
     assert "Tally by Tech: 20 damaged of 200" in pdf_pages(tmp_path / "a.pdf")[0]
 
 
-def test_calls_are_random_labels_whose_crops_outlive_their_images(service, small, tmp_path):
+def test_calls_are_random_labels_whose_crops_outlive_their_images(lab, small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "a")
-    record = count_by_eye(service, analysed(service, folder), intact, most=8)
-    keep_labels(service.records, service.labels)
+    record = count_by_eye(lab, analysed(lab, folder), intact, most=8)
+    keep_labels(lab.records, lab.labels)
     shutil.rmtree(folder)
-    service.edit(record.number, Details("renamed"))
-    keep_labels(service.records, service.labels)
-    heads = from_labels(service.labels, Optics.STAINED).heads
+    lab.samples.edit(record.number, Details("renamed"))
+    keep_labels(lab.records, lab.labels)
+    heads = from_labels(lab.labels, Optics.STAINED).heads
     assert [(head.random, head.group) for head in heads] == [(True, "renamed")] * 8
     again = [remeasured(head.head, head.crop, Optics.STAINED).features for head in heads]
-    scores = service.analyser().model.score(
+    scores = lab.editor.analyser().model.score(
         np.array([[head.head.features for head in heads], again]).reshape(16, -1)
     )
     assert np.median(abs(scores[:8] - scores[8:])[..., 0]) < 0.05
 
 
-def test_one_sample_in_ten_is_asked_to_be_counted(service, small):
-    service.save_settings(replace(service.settings, criteria=Criteria(0.7, 40)))
-    record = analysed(service, small)
+def test_one_sample_in_ten_is_asked_to_be_counted(lab, small):
+    lab.save_settings(replace(lab.settings, criteria=Criteria(0.7, 40)))
+    record = analysed(lab, small)
     for k in range(8):
-        service.records.save(replace(record, number=f"N{k}", edition=0))
-    tallied(service, Details("no check of the model"), 5)
-    assert oversight.due_for_count(record.model.sha256, service.records, 10) is None
-    tenth = service.records.save(replace(record, number="N9", edition=0))
-    assert oversight.due_for_count(record.model.sha256, service.records, 10) == "N9"
-    count_by_eye(service, tenth, intact)
-    assert oversight.due_for_count(record.model.sha256, service.records, 10) is None
+        lab.records.save(replace(record, number=f"N{k}", edition=0))
+    tallied(lab, Details("no check of the model"), 5)
+    assert oversight.due_for_count(record.model.sha256, lab.records, 10) is None
+    tenth = lab.records.save(replace(record, number="N9", edition=0))
+    assert oversight.due_for_count(record.model.sha256, lab.records, 10) == "N9"
+    count_by_eye(lab, tenth, intact)
+    assert oversight.due_for_count(record.model.sha256, lab.records, 10) is None
 
 
 def test_counts_that_contradict_the_model_withhold_its_verdicts_until_someone_has_looked(
-    service, day, acrosome
+    lab, day, acrosome
 ):
-    poor = analysed(service, day / "poor")
-    count_by_eye(service, analysed(service, day / "good"), lambda _: Mark.DAMAGED)
-    result = service.refresh(poor.number).analysis.result
+    poor = analysed(lab, day / "poor")
+    count_by_eye(lab, analysed(lab, day / "good"), lambda _: Mark.DAMAGED)
+    result = lab.editor.refresh(poor.number).analysis.result
     assert (result.verdict, "model_drifted" in codes(result)) == (Verdict.WITHHELD, True)
     assert acrosome("models", "resume", "lab-v1", "--by", "Vet")[0] == 0
-    oversight.suspend_if_drifted(service.library.load().stamp, service.records, service.library)
-    assert service.refresh(poor.number).analysis.result.verdict is Verdict.FAIL
+    oversight.suspend_if_drifted(lab.library.load().stamp, lab.records, lab.library)
+    assert lab.editor.refresh(poor.number).analysis.result.verdict is Verdict.FAIL

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details, State
 from acrosome_app.domain.results import Criteria, Verdict
-from acrosome_app.domain.samples import Mark, Selection
-from acrosome_app.lab.records.service import RecordService
+from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.labelling import start_labelling
 from acrosome_app.lab.training.training_sets import from_labels
@@ -26,11 +26,11 @@ def pictures(record):
 
 
 def test_a_record_reopens_whole_and_can_be_reviewed_after_its_images_have_gone(
-    service, small, tmp_path
+    lab, small, tmp_path
 ):
-    record = analysed(service, shutil.copytree(small, tmp_path / "moved"))
+    record = analysed(lab, shutil.copytree(small, tmp_path / "moved"))
     shutil.rmtree(tmp_path / "moved")
-    later = RecordService(service.home)
+    later = Lab(lab.home)
     reopened = later.open(record.number)
     assert reopened.analysis.result == record.analysis.result
     assert pictures(reopened) == pictures(record)
@@ -39,155 +39,155 @@ def test_a_record_reopens_whole_and_can_be_reviewed_after_its_images_have_gone(
         finish(later.start_over(record.number))
 
 
-def test_with_every_head_reviewed_the_figure_is_the_manual_count(service, small):
-    record = analysed(service, small)
+def test_with_every_head_reviewed_the_figure_is_the_manual_count(lab, small):
+    record = analysed(lab, small)
     keys, number = counted_keys(record), record.number
-    service.mark(number, keys[:7], Mark.DAMAGED)
-    service.mark(number, keys[7:40], Mark.INTACT)
-    result = service.mark(number, keys[40:], Mark.NOT_A_HEAD).analysis.result
-    assert (result.damaged_fraction, result.heads_counted, result.heads_flagged) == (7 / 40, 40, 7)
-    assert result.automatic_fraction == record.analysis.result.damaged_fraction
+    lab.reviews.mark(number, keys[:7], Mark.DAMAGED)
+    lab.reviews.mark(number, keys[7:40], Mark.INTACT)
+    result = lab.reviews.mark(number, keys[40:], Mark.NOT_A_HEAD).analysis.result
+    assert (result.reading.fraction, result.heads.counted, result.heads.flagged) == (7 / 40, 40, 7)
+    assert result.automatic_fraction == record.analysis.result.reading.fraction
     for _ in range(3):
-        undone = service.undo(number)
+        undone = lab.reviews.undo(number)
     assert undone.analysis.result == record.analysis.result
 
 
-def test_restoring_a_head_and_excluding_a_field_change_the_count(service, small):
-    record = analysed(service, small)
-    sample, count = record.analysis.sample, record.analysis.result.heads_counted
-    excluded = service.toggle_field(record.number, sample.fields[0].digest).analysis.result
+def test_restoring_a_head_and_excluding_a_field_change_the_count(lab, small):
+    record = analysed(lab, small)
+    sample, count = record.analysis.sample, record.analysis.result.heads.counted
+    excluded = lab.toggle_field(record.number, sample.fields[0].digest).analysis.result
     assert excluded.heads_counted == count - len(sample.fields[0].accepted)
-    service.toggle_field(record.number, sample.fields[0].digest)
+    lab.toggle_field(record.number, sample.fields[0].digest)
     rejected = next(key for key, head in sample.heads() if head.rejection)
     assert (
-        service.mark(record.number, [rejected], Mark.RESTORED).analysis.result.heads_counted
+        lab.reviews.mark(record.number, [rejected], Mark.RESTORED).analysis.result.heads.counted
         == count + 1
     )
 
 
-def test_added_images_narrow_the_interval_and_keep_the_marks(service, day):
+def test_added_images_narrow_the_interval_and_keep_the_marks(lab, day):
     first, *others = sorted((day / "near").iterdir())
-    record = analysed(service, first)
-    service.mark(record.number, counted_keys(record)[:1], Mark.DAMAGED)
-    service.add_images(record.number, others)
+    record = analysed(lab, first)
+    lab.reviews.mark(record.number, counted_keys(record)[:1], Mark.DAMAGED)
+    lab.samples.add_images(record.number, others)
     before, after = (
-        one.analysis.result for one in (record, finish(service.analyse_waiting(record.number)))
+        one.analysis.result for one in (record, finish(lab.samples.analyse_waiting(record.number)))
     )
     assert after.interval[1] - after.interval[0] < (before.interval[1] - before.interval[0]) / 2
     assert (after.heads_reviewed, after.fields_counted) == (1, 19)
 
 
-def test_heads_added_to_an_undecided_count_face_a_stricter_test(service, day, small):
-    record = analysed(service, day / "near")
+def test_heads_added_to_an_undecided_count_face_a_stricter_test(lab, day, small):
+    record = analysed(lab, day / "near")
     assert record.analysis.result.verdict not in (Verdict.PASS, Verdict.FAIL)
-    service.add_images(record.number, sorted(small.iterdir())[:1])
-    finish(service.analyse_waiting(record.number))
-    later = RecordService(service.home).mark(record.number, [], None).analysis.result
-    assert np.ptp(later.interval) > 1.25 * np.ptp(record.analysis.result.interval)
+    lab.samples.add_images(record.number, sorted(small.iterdir())[:1])
+    finish(lab.samples.analyse_waiting(record.number))
+    later = Lab(lab.home).reviews.mark(record.number, [], None).analysis.result
+    assert np.ptp(later.interval) > 1.25 * np.ptp(record.analysis.result.reading.interval)
 
 
-def test_marks_follow_their_heads_to_another_model(service, small):
-    record = analysed(service, small)
-    service.mark(record.number, counted_keys(record)[:5], Mark.DAMAGED)
-    again = finish(service.start_over(record.number, "boar-stained"))
-    assert (again.model.name, again.analysis.result.heads_reviewed) == ("boar-stained", 5)
+def test_marks_follow_their_heads_to_another_model(lab, small):
+    record = analysed(lab, small)
+    lab.reviews.mark(record.number, counted_keys(record)[:5], Mark.DAMAGED)
+    again = finish(lab.samples.start_over(record.number, "boar-stained"))
+    assert (again.model.name, again.analysis.result.heads.reviewed) == ("boar-stained", 5)
 
 
-def test_a_cancelled_analysis_stays_in_the_queue(service, small):
-    (record,) = service.queue([(Details("a"), [small])])
-    job = service.analyse_waiting(record.number)
+def test_a_cancelled_analysis_stays_in_the_queue(lab, small):
+    (record,) = lab.samples.queue([(Details("a"), [small])])
+    job = lab.samples.analyse_waiting(record.number)
     next(job), next(job)
     job.close()
-    assert RecordService(service.home).open(record.number).state is State.WAITING
-    assert finish(service.analyse_waiting(record.number)).analysis.result.fields_counted == 4
+    assert Lab(lab.home).editor.open(record.number).state is State.WAITING
+    assert finish(lab.samples.analyse_waiting(record.number)).analysis.result.heads.fields == 4
 
 
-def test_signing_freezes_a_result_and_an_amendment_keeps_it(service, day):
-    record = analysed(service, day / "good")
+def test_signing_freezes_a_result_and_an_amendment_keeps_it(lab, day):
+    record = analysed(lab, day / "good")
     number, seen = record.number, record.analysis.result
-    service.sign_off(number, "Vet", seen)
-    service.save_settings(replace(service.settings, criteria=Criteria(limit_fraction=0.005)))
-    assert service.refresh(number).analysis.result.verdict is Verdict.PASS
+    lab.signing.sign_off(number, "Vet", seen)
+    lab.save_settings(replace(lab.settings, criteria=Criteria(limit_fraction=0.005)))
+    assert lab.editor.refresh(number).analysis.result.verdict is Verdict.PASS
     with pytest.raises(AcrosomeError, match="Amend it"):
-        service.mark(number, counted_keys(record), Mark.DAMAGED)
+        lab.reviews.mark(number, counted_keys(record), Mark.DAMAGED)
     with pytest.raises(AcrosomeError, match="a reason"):
-        service.amend(number, "Vet", " ")
-    service.amend(number, "Vet", "Wrong slide")
-    amended = service.mark(number, counted_keys(record), Mark.DAMAGED)
+        lab.signing.amend(number, "Vet", " ")
+    lab.signing.amend(number, "Vet", "Wrong slide")
+    amended = lab.reviews.mark(number, counted_keys(record), Mark.DAMAGED)
     assert amended.report_number == f"{number}-A1"
     assert amended.analysis.result.verdict is Verdict.FAIL
-    assert service.records.load(number, 0).analysis.result == seen
+    assert lab.records.load(number, 0).analysis.result == seen
 
 
-def test_nobody_signs_a_figure_that_they_have_not_seen(service, small):
-    record = analysed(service, small)
-    service.mark(record.number, counted_keys(record), Mark.DAMAGED)
+def test_nobody_signs_a_figure_that_they_have_not_seen(lab, small):
+    record = analysed(lab, small)
+    lab.reviews.mark(record.number, counted_keys(record), Mark.DAMAGED)
     with pytest.raises(AcrosomeError, match="just changed"):
-        service.sign_off(record.number, "Vet", record.analysis.result)
+        lab.signing.sign_off(record.number, "Vet", record.analysis.result)
 
 
-def test_marks_become_labels_that_are_random_only_where_a_whole_field_was_reviewed(service, small):
-    record = analysed(service, small, Details("a", "Boar 7"))
+def test_marks_become_labels_that_are_random_only_where_a_whole_field_was_reviewed(lab, small):
+    record = analysed(lab, small, Details("a", "Boar 7"))
     whole, keys = len(record.analysis.sample.fields[0].accepted), counted_keys(record)
-    service.mark(record.number, keys[: whole + 3], Mark.DAMAGED)
-    keep_labels(service.records, service.labels)
-    service.mark(record.number, [keys[whole + 2]], None)
-    keep_labels(service.records, service.labels)
-    heads = from_labels(service.labels, Optics.STAINED).heads
+    lab.reviews.mark(record.number, keys[: whole + 3], Mark.DAMAGED)
+    keep_labels(lab.records, lab.labels)
+    lab.reviews.mark(record.number, [keys[whole + 2]], None)
+    keep_labels(lab.records, lab.labels)
+    heads = from_labels(lab.labels, Optics.STAINED).heads
     assert [head.random for head in heads] == [True] * whole + [False] * 2
     assert {head.group for head in heads} == {"Boar 7"}
-    assert from_labels(service.labels, Optics.PHASE).heads == ()
+    assert from_labels(lab.labels, Optics.PHASE).heads == ()
     labelling = finish(
-        start_labelling(small, MeasureOptions(Optics.STAINED), service.library, service.labels)
+        start_labelling(small, MeasureOptions(Optics.STAINED), lab.library, lab.labels)
     )
     assert list(labelling.labels) == keys[: whole + 2]
-    service.delete(record.number)
-    assert from_labels(service.labels, Optics.STAINED).heads == ()
+    lab.samples.delete(record.number)
+    assert from_labels(lab.labels, Optics.STAINED).heads == ()
 
 
-def test_analysing_again_loses_no_mark_and_retries_skipped_files(service, small, tmp_path):
+def test_analysing_again_loses_no_mark_and_retries_skipped_files(lab, small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "a")
     (folder / "9-3.png").write_bytes(b"")
-    record = analysed(service, folder)
+    record = analysed(lab, folder)
     everything = [key for key, _ in record.analysis.sample.heads()]
-    service.mark(record.number, everything, Mark.DAMAGED)
+    lab.reviews.mark(record.number, everything, Mark.DAMAGED)
     shutil.copy(small / "9-3.png", folder)
-    service.save_settings(
-        replace(service.settings, setups=(Setup("x", head_length_px=70),), setup_name="x")
+    lab.save_settings(
+        replace(lab.settings, setups=(Setup("x", head_length_px=70),), setup_name="x")
     )
-    sample = finish(service.start_over(record.number)).analysis.sample
-    assert (len(sample.review.marks), len(sample.fields), sample.skipped) == (
+    sample = finish(lab.samples.start_over(record.number)).analysis.sample
+    assert (len(sample.marks), len(sample.fields), sample.skipped) == (
         len(everything),
         4,
         (),
     )
 
 
-def test_two_writers_keep_each_others_marks(service, small):
-    record = analysed(service, small)
-    keys, writers = counted_keys(record)[:6], [service, RecordService(service.home)]
+def test_two_writers_keep_each_others_marks(lab, small):
+    record = analysed(lab, small)
+    keys, writers = counted_keys(record)[:6], [lab, Lab(lab.home)]
     with ThreadPoolExecutor(2) as pool:
         list(
             pool.map(
                 lambda k: writers[k % 2].mark(record.number, [keys[k]], Mark.DAMAGED), range(6)
             )
         )
-    assert set(service.open(record.number).analysis.sample.review.marks) == set(keys)
+    assert set(lab.editor.open(record.number).analysis.sample.marks) == set(keys)
 
 
-def test_undo_never_takes_back_another_writers_mark(service, small):
-    record = analysed(service, small)
+def test_undo_never_takes_back_another_writers_mark(lab, small):
+    record = analysed(lab, small)
     mine, theirs = counted_keys(record)[:2]
-    service.mark(record.number, [mine], Mark.DAMAGED)
-    RecordService(service.home).mark(record.number, [theirs], Mark.INTACT)
-    assert theirs in service.undo(record.number).analysis.sample.review.marks
+    lab.reviews.mark(record.number, [mine], Mark.DAMAGED)
+    Lab(lab.home).reviews.mark(record.number, [theirs], Mark.INTACT)
+    assert theirs in lab.reviews.undo(record.number).analysis.sample.marks
 
 
-def test_a_mark_keeps_how_its_head_was_chosen(service, small):
-    record = analysed(service, small)
+def test_a_mark_keeps_how_its_head_was_chosen(lab, small):
+    record = analysed(lab, small)
     for key, selection in zip(counted_keys(record), Selection, strict=False):
-        service.mark(record.number, [key], Mark.INTACT, selection)
-    labels = RecordService(service.home).open(record.number).analysis.sample.review.labels
+        lab.reviews.mark(record.number, [key], Mark.INTACT, selection)
+    labels = Lab(lab.home).editor.open(record.number).analysis.sample.review.labels
     assert [label.selection for label in labels.values()] == list(Selection)
 
 

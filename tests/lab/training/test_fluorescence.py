@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.samples import Mark
 from acrosome_app.lab.training.fluorescence import read_stain
 from acrosome_app.text.reasons import skip_reason
 from tests.support import write_stain_pairs

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from acrosome_app.analysis.fields import MeasureOptions
+from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError, UnknownClassError
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
-from acrosome_app.domain.samples import Mark
 from acrosome_app.io.labelled_folders import export_labelled
 from acrosome_app.lab.training.labelling import start_labelling
 from acrosome_app.lab.training.training_sets import from_folders, from_labels
@@ -89,25 +89,25 @@ def test_whole_fields_give_their_heads_grouped_by_subfolder(tmp_path):
     assert {one.group for one in found.heads} == {"boar 1"}
 
 
-def test_labels_survive_renaming_and_resegmenting_and_export(service, small, tmp_path):
-    first = finish(start_labelling(small, OPTIONS, service.library, service.labels))
+def test_labels_survive_renaming_and_resegmenting_and_export(lab, small, tmp_path):
+    first = finish(start_labelling(small, OPTIONS, lab.library, lab.labels))
     first.mark(first.order()[:6], Mark.DAMAGED)
     first.mark(first.order()[6:10], Mark.INTACT)
     first.mark(first.order()[10:12], Mark.INTACT)
     first.undo()
     other = replace(OPTIONS, setup=Setup(head_length_px=53))
     moved = shutil.copytree(small, tmp_path / "moved")
-    assert len(finish(start_labelling(moved, other, service.library, service.labels)).labels) == 10
+    assert len(finish(start_labelling(moved, other, lab.library, lab.labels)).labels) == 10
 
-    stored = from_labels(service.labels, Optics.STAINED)
+    stored = from_labels(lab.labels, Optics.STAINED)
     export_labelled(tmp_path / "out", stored.heads)
     exported = read(tmp_path / "out")
     assert counts(exported) == (4, 6)
     assert sum(one.random for one in exported.heads) == sum(one.random for one in stored.heads)
 
 
-def test_heads_picked_for_being_uncertain_are_not_a_random_draw(service, day):
-    labelling = finish(start_labelling(day / "near", OPTIONS, service.library, service.labels))
+def test_heads_picked_for_being_uncertain_are_not_a_random_draw(lab, day):
+    labelling = finish(start_labelling(day / "near", OPTIONS, lab.library, lab.labels))
     uncertain = sorted(labelling.order(), key=lambda key: abs(labelling.scores[key] - 0.5))
     assert labelling.order()[0] == uncertain[0]
     labelling.mark(uncertain[:30], Mark.DAMAGED)

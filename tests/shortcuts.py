@@ -75,7 +75,7 @@ def read_models_once(patch):
         return models[digest]
 
     patch.setattr("acrosome_app.storage.library.load_model", loaded)
-    patch.setattr("acrosome_app.analysis.trust.FitChecks", cache(partial(once, FitChecks)))
+    patch.setattr("acrosome_app.assays.acrosome.scorer.FitChecks", cache(partial(once, FitChecks)))
     seeded = GoodnessOfFitTest._most_by_chance
     patch.setattr(GoodnessOfFitTest, "_most_by_chance", cache(seeded))
 

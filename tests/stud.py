@@ -8,6 +8,7 @@ import numpy as np
 from acrosome_app.domain.calls import CLASSES
 from acrosome_app.domain.records import Details, now
 from acrosome_app.domain.settings import Laboratory, Product
+from tests.support import tally
 
 PRODUCTS = (Product("Fresh", 0.2, 200), Product("Stored", 0.3, 200), Product("Thawed", 0.5, 200))
 PIN = "zq-4711"

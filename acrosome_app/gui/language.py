@@ -1,4 +1,4 @@
-"""The window's language: our own words, Qt's, and the way that numbers are typed."""
+"""The window's language: our own words, Qt's, and the way that numbers are shown."""
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
@@ -8,7 +8,7 @@ _QT_WORDS = QTranslator()
 
 
 def use_language(code: str) -> None:
-    """In English, numbers are typed as the computer's own region writes them."""
+    """In English, number boxes are shown as the computer's own region writes them."""
     set_language(code)
     QLocale.setDefault(QLocale.system() if language() == ENGLISH else QLocale(language()))
     QCoreApplication.removeTranslator(_QT_WORDS)

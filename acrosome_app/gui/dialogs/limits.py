@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from acrosome_app.domain.names import tag_key
 from acrosome_app.domain.settings import Product, Settings
 from acrosome_app.gui.widgets.basic import button, column, label, row
+from acrosome_app.gui.widgets.number_boxes import DecimalBox
 from acrosome_app.text import results as wording
 from acrosome_app.text.translation import _
 
@@ -21,11 +22,13 @@ _FEWEST_HEADS, _MOST_HEADS = 20, 5000
 @dataclass(frozen=True)
 class ProductFields:
     name: QLineEdit
-    limit: QDoubleSpinBox
-    minimum: QSpinBox
+    limit: DecimalBox
+    minimum: DecimalBox
 
     def product(self) -> Product:
-        return Product(self.name.text().strip(), fraction_in(self.limit), self.minimum.value())
+        return Product(
+            self.name.text().strip(), fraction_in(self.limit), round(self.minimum.value())
+        )
 
 
 class Limits(QFrame):
@@ -65,7 +68,7 @@ class Limits(QFrame):
         return len({tag_key(one.name) for one in self.products()}) == len(self.products())
 
     def _add_blank(self) -> None:
-        self._add_product(Product("", fraction_in(self.limit), self.minimum.value()))
+        self._add_product(Product("", fraction_in(self.limit), round(self.minimum.value())))
         self.fields[-1].name.setFocus()
 
     def _add_product(self, product: Product) -> None:
@@ -83,21 +86,23 @@ class Limits(QFrame):
         self._rows.addLayout(line)
 
 
-def heads_box(heads: int) -> QSpinBox:
-    box = QSpinBox(minimum=_FEWEST_HEADS, maximum=_MOST_HEADS, singleStep=50, suffix=_(" heads"))
+def heads_box(heads: int) -> DecimalBox:
+    box = DecimalBox(
+        decimals=0, minimum=_FEWEST_HEADS, maximum=_MOST_HEADS, singleStep=50, suffix=_(" heads")
+    )
     box.setValue(heads)
     return box
 
 
-def percent_box(fraction: float, most: float, suffix: str) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(minimum=_LEAST_PERCENT, maximum=most, decimals=1, suffix=suffix)
+def percent_box(fraction: float, most: float, suffix: str) -> DecimalBox:
+    box = DecimalBox(minimum=_LEAST_PERCENT, maximum=most, decimals=1, suffix=suffix)
     box.setValue(100 * fraction)
     return box
 
 
-def fraction_in(box: QDoubleSpinBox) -> float:
+def fraction_in(box: DecimalBox) -> float:
     return round(box.value() / 100, 4)
 
 
-def _limit_box(fraction: float) -> QDoubleSpinBox:
+def _limit_box(fraction: float) -> DecimalBox:
     return percent_box(fraction, _MOST_LIMIT_PERCENT, _("% damaged"))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from acrosome_app.domain.results import Criteria, Method
 from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Settings
@@ -27,6 +27,7 @@ from acrosome_app.gui.widgets.basic import (
     tabs,
     tick,
 )
+from acrosome_app.gui.widgets.number_boxes import DecimalBox
 from acrosome_app.io.logo import read_logo
 from acrosome_app.text.translation import LANGUAGES, _
 
@@ -97,7 +98,7 @@ class SettingsDialog(Dialog):
             _("Otherwise a guided count stops as soon as the verdict is clear"),
         )
         self.fixed_count = heads_box(criteria.fixed_count or criteria.minimum_heads)
-        self.one_in = QSpinBox(minimum=1, maximum=100, prefix=_("on one sample in "))
+        self.one_in = DecimalBox(decimals=0, minimum=1, maximum=100, prefix=_("on one sample in "))
         self.one_in.setValue(settings.count_one_in)
         self.fixed_rate = tick(_("Flag at most"), criteria.false_alarm_rate is not None)
         self.rate = percent_box(
@@ -180,16 +181,16 @@ class SettingsDialog(Dialog):
             ),
             criteria=Criteria(
                 fraction_in(self.limits.limit),
-                self.limits.minimum.value(),
+                round(self.limits.minimum.value()),
                 fraction_in(self.rate) if self.fixed_rate.isChecked() else None,
                 Method(self.method.currentData()),
-                self.fixed_count.value() if self.fixed.isChecked() else None,
+                round(self.fixed_count.value()) if self.fixed.isChecked() else None,
                 self.categories.grades(),
                 self.categories.defects(),
             ),
             products=self.limits.products(),
             operator=self.operator.text().strip(),
-            count_one_in=self.one_in.value(),
+            count_one_in=round(self.one_in.value()),
             exchange_folder=self.exchange_folder.text().strip(),
             exchange_format=ExchangeFormat(self.exchange_format.currentData()),
             decimal_comma=self.decimal_comma.isChecked(),

@@ -5,8 +5,6 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from acrosome_app.analysis.analyser import measure_for
 from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.heads import Field
@@ -29,6 +27,7 @@ from acrosome_app.gui.widgets.basic import (
     set_current,
 )
 from acrosome_app.gui.widgets.field_view import FieldView
+from acrosome_app.gui.widgets.number_boxes import DecimalBox
 from acrosome_app.readings.warnings import about_images, why_no_result
 from acrosome_app.text import names, reasons
 from acrosome_app.text import results as wording
@@ -84,10 +83,10 @@ class SetupDialog(Dialog):
         self._typed_name = typed
         self.species = choice({species: names.name(species) for species in Species})
         self.source = choice({source: _(text) for source, text in _LABELS.items()})
-        self.bar_um = QDoubleSpinBox(
+        self.bar_um = DecimalBox(
             minimum=1, maximum=_LONGEST_BAR_UM, value=10, decimals=1, suffix=_(" µm")
         )
-        self.pixel_um = QDoubleSpinBox(decimals=4, suffix=_(" µm"))
+        self.pixel_um = DecimalBox(decimals=4, suffix=_(" µm"))
         self.pixel_um.setRange(*UM_PER_PX)
         self.pixel_um.setSingleStep(0.005)
         self.view = FieldView()

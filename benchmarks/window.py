@@ -14,8 +14,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from pytest import MonkeyPatch
 
-from acrosome_app.domain.calls import Mark
-from acrosome_app.domain.labels import Label
+from acrosome_app.domain.calls import Answer, Mark
 from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Analysis
 from acrosome_app.domain.samples import Sample
@@ -111,7 +110,7 @@ def next_head_ms(user: User) -> float:
     count, waits = user.dialog, []
     for call in [Mark.INTACT, Mark.INTACT, Mark.DAMAGED] * 10:
         waits.append(
-            seconds(lambda c=call: (count.keys.calls[Label(c)].trigger(), count.repaint()), 1)
+            seconds(lambda c=call: (count.keys.calls[Answer(c)].trigger(), count.repaint()), 1)
         )
         time.sleep(FAST_READER_SECONDS)
     count.reject()

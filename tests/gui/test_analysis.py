@@ -10,7 +10,7 @@ from acrosome_app import paths
 from acrosome_app.domain.records import State
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.tasks import ProgressStrip
-from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.records.samples import Samples
 from tests.gui.user import LEFT
 
 
@@ -58,12 +58,12 @@ def test_real_stained_fields_are_led_to_the_right_model(user, data, magnificatio
     assert "NOT RELIABLE" in window.result_panel.outcome.caption.text()
     assert "%" not in window.result_panel.outcome.figure.text()
     user.click("Analyse again")
-    assert user.result.model.name == "boar-stained"
+    assert user.result.by_model.model.name == "boar-stained"
     assert window.result_panel.outcome.figure.text() == f"{user.result.reading.fraction:.1%}"
     assert not window.result_panel.curve.image.isNull()
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_cancel_keeps_the_sample_for_later(user, day):
     window = user.start()
     user.drop(day)
@@ -78,7 +78,7 @@ def test_cancel_keeps_the_sample_for_later(user, day):
     assert "Fail" in window.result_panel.outcome.verdict.text()
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_bad_input_gets_a_message(user, small, tmp_path):
     window = user.start()
     user.drop(tmp_path)
@@ -90,17 +90,17 @@ def test_bad_input_gets_a_message(user, small, tmp_path):
     assert user.result.heads.fields == 4
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_an_unexpected_error_points_to_the_log(user, small, monkeypatch):
     user.start()
-    monkeypatch.setattr(Lab, "queue", lambda *_: 1 / 0)
+    monkeypatch.setattr(Samples, "queue", lambda *_: 1 / 0)
     user.drop(small)
     assert "acrosome.log" in user.dialog.text()
     assert user.button("Open the log").isEnabled()
     assert "ZeroDivisionError" in paths.log_file().read_text(encoding="utf-8")
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_a_line_along_a_head_sets_the_scale(user, small):
     window = user.start()
     user.drop(small)
@@ -141,7 +141,7 @@ def test_the_window_appears_before_any_heavy_library_loads():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_the_manual_opens_with_its_pages_and_pictures(user):
     user.choose(user.start().menus.manual)
     manual, pages = user.dialog, []

@@ -70,7 +70,7 @@ def test_a_tally_beeps_at_its_target(user, monkeypatch):
     assert (beeps, user.result.reading.basis, user.result.verdict) == ([1], Basis.TALLY, "pass")
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_marking_on_the_field_moves_on_and_a_click_beside_it_clears_or_adds(user, small):
     window = user.start()
     user.drop(small)

@@ -12,7 +12,7 @@ from acrosome_app.gui.theme import current_colours
 from tests.gui.user import LEFT
 from tests.support import analysed, pdf_pages
 
-pytestmark = pytest.mark.usefixtures("service")
+pytestmark = pytest.mark.usefixtures("lab")
 
 
 def test_a_technicians_day(user, day, tmp_path):
@@ -37,7 +37,7 @@ def test_a_technicians_day(user, day, tmp_path):
     assert "2 single marks do not move" in window.result_panel.review.text()
     unconfirmed, page = user.result.reading.fraction, len(review.gallery.visible_rows())
     user.press(review.gallery, "Return")
-    assert (user.result.heads.reviewed, user.result.marks_unused) == (page - 1, 0)
+    assert (user.result.heads.reviewed, user.result.reading.marks_unused) == (page - 1, 0)
     assert user.result.reading.fraction == pytest.approx(unconfirmed + 2 / 220, abs=0.004)
     assert review.gallery.visible_rows()[0] == page
     assert f"automatic figure {automatic:.1%}" in window.result_panel.review.text()
@@ -71,7 +71,7 @@ def test_a_technicians_day(user, day, tmp_path):
     user.click("Amend")
     user.qtbot.mouseClick(window.sample_panel.review.excluded, LEFT)
     user.settle()
-    assert user.result.heads.fields == signed.fields_counted - 1
+    assert user.result.heads.fields == signed.heads.fields - 1
     user.choose(window.menus.versions)
     original, amended = (user.dialog.versions.item(row).text() for row in range(2))
     assert figure in original
@@ -146,11 +146,10 @@ def test_search_edit_delete_back_up_and_restore(user, lab, small, tmp_path):
 
 def test_the_control_chart_shows_a_slides_drift(user, lab, small):
     record = analysed(lab, small, Details("a", "Duroc"))
+    result = record.analysis.result
     for k, fraction in enumerate([0.2, 0.21] * 5 + [0.45]):
-        analysis = replace(
-            record.analysis,
-            result=replace(record.analysis.result, damaged_fraction=fraction, variance=0.03**2),
-        )
+        reading = replace(result.reading, fraction=fraction, variance=0.03**2)
+        analysis = replace(record.analysis, result=replace(result, readings=(reading,)))
         details = Details(f"read {k}", "Slide A", control=True)
         lab.records.save(
             replace(record, number=f"N{k}", edition=0, details=details, analysis=analysis)

@@ -36,7 +36,7 @@ def test_a_tally_reports_grades_and_defects(user, window, tmp_path):
     assert grades == pytest.approx(
         {"NAR": 0.7, "DAR": 0.15, "MAR": 0.05, "LAC": 0.05, "damaged": 0.05}
     )
-    droplets = user.result.defects[0]
+    droplets = user.result.count.defects[0]
     assert (droplets.fraction, droplets.cells) == (3 / 21, 21)
     assert droplets.interval == pytest.approx(binomtest(3, 21).proportion_ci(0.95, "wilson"))
     for name in ("a.pdf", "a.csv"):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from acrosome_app.gui.training.retrain import RetrainDialog
 from acrosome_app.storage.settings import load_settings
 
-pytestmark = pytest.mark.usefixtures("service")
+pytestmark = pytest.mark.usefixtures("lab")
 CTRL = Qt.KeyboardModifier.ControlModifier
 
 

@@ -24,7 +24,7 @@ from acrosome_app.lab.capture.live_outlines import Standing
 from acrosome_app.simulation.sweep import simulate_sweep
 from tests.support import SCOPE, one_field
 
-pytestmark = pytest.mark.usefixtures("service")
+pytestmark = pytest.mark.usefixtures("lab")
 
 
 class HeldCamera(feeds.Feed):

@@ -10,8 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintPreviewWidget
 from PySide6.QtWidgets import QCheckBox
 
-from acrosome_app.domain.calls import Mark
-from acrosome_app.domain.labels import Label
+from acrosome_app.domain.calls import Answer, Mark
 from acrosome_app.domain.records import Details, State, Step
 from acrosome_app.domain.settings import ExchangeFormat
 from acrosome_app.gui.controller import Page
@@ -169,7 +168,7 @@ def test_a_failed_export_is_shown_outlives_a_restart_and_is_retried(user, tmp_pa
     user.start()
     user.click("OK")
     (low,) = (listing for listing in user.listed() if listing.sample_id == "low")
-    assert low.need is Step.EXPORT
+    assert low.next_step is Step.EXPORT
     folder.mkdir()
     user.click("Try again")
     assert Step.EXPORT not in {listing.next_step for listing in user.listed()}
@@ -199,13 +198,13 @@ def test_a_lists_other_columns_reach_the_exchange_row_in_any_language(
     assert "Firmado" in pdf_pages(tmp_path / f"{record.number}.pdf")[0]
 
 
-@pytest.mark.usefixtures("service")
+@pytest.mark.usefixtures("lab")
 def test_a_blind_second_count_shows_agreement_and_leaves_the_result(user, day):
     def count(action, name, damaged_calls):
         user.choose(action)
         user.fill(name)
         user.click("Start")
-        intact, damaged = (user.dialog.keys.calls[Label(m)] for m in (Mark.INTACT, Mark.DAMAGED))
+        intact, damaged = (user.dialog.keys.calls[Answer(m)] for m in (Mark.INTACT, Mark.DAMAGED))
         calls = 0
         while intact.isEnabled():
             (damaged if calls < damaged_calls else intact).trigger()
@@ -223,7 +222,7 @@ def test_a_blind_second_count_shows_agreement_and_leaves_the_result(user, day):
     assert f"agree on {1 - 8 / calls:.0%} of {calls} heads" in user.dialog.headline.text()
     assert "Second is clearly stricter" in user.dialog.findings.text()
     user.click("Close")
-    assert user.result == result
+    assert (user.result.reading, user.result.verdict) == (result.reading, result.verdict)
 
 
 def test_replicates_that_disagree_are_said_to_on_the_curve_and_at_sign_off(user, lab):

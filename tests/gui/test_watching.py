@@ -5,7 +5,7 @@ import tifffile
 
 from tests.support import one_field
 
-pytestmark = pytest.mark.usefixtures("service")
+pytestmark = pytest.mark.usefixtures("lab")
 
 
 def test_the_technician_hears_of_what_the_watch_cannot_count(user, tmp_path):

@@ -1,8 +1,8 @@
-"""From classifier scores to the share of damaged heads. Label 1 is damaged."""
+"""From classifier scores to the share of each class. Label 0 is intact."""
 
 from acrosome_app.quantification.base import Estimate, Quantifier
 from acrosome_app.quantification.classify_and_count import AC, CC, MS, PP
-from acrosome_app.quantification.graded import GradedEstimate, GradedHDy
+from acrosome_app.quantification.graded import GradedHDy
 from acrosome_app.quantification.guided import GuidedCount
 from acrosome_app.quantification.hellinger import HDx, HDy
 
@@ -12,7 +12,6 @@ __all__ = [
     "MS",
     "PP",
     "Estimate",
-    "GradedEstimate",
     "GradedHDy",
     "GuidedCount",
     "HDx",

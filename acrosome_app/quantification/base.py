@@ -15,23 +15,57 @@ from acrosome_app.quantification.soft_bins import SoftMixtures, soft_bins, soft_
 
 @dataclass(frozen=True)
 class Estimate:
-    prevalence: float
-    """The damaged fraction, from 0 to 1."""
-    interval: tuple[float, float]
-    """95%, for the ejaculate that the heads came from. It always contains `prevalence`."""
+    """A share for each class. Class 0 is intact, and every other is a kind of damage."""
+
+    prevalences: tuple[float, ...]
+    """They add up to 1."""
+    intervals: tuple[tuple[float, float], ...]
+    """95%, for each share alone, in the ejaculate that the heads came from."""
+
+    @classmethod
+    def of_two_classes(cls, damaged: float, interval: tuple[float, float]) -> Self:
+        return cls((1 - damaged, damaged), (_complement(interval), interval))
+
+    @property
+    def prevalence(self) -> float:
+        """The damaged fraction, from 0 to 1: all classes but the first."""
+        return min(sum(self.prevalences[1:]), 1.0)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95%. It always contains `prevalence`."""
+        first, *others = self.intervals
+        low, high = others[0] if len(others) == 1 else _complement(first)
+        return min(low, self.prevalence), max(high, self.prevalence)
 
 
 class Quantifier(ABC):
     """Fit on labelled reference scores, then estimate for any number of samples."""
 
+    @abstractmethod
+    def fit(self, scores: ArrayLike, labels: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+        """Learn from the scores of heads that the classifier was not trained on.
+
+        `labels` are 0, 1 and so on. `groups` names each head's animal or slide; the intervals widen
+        if those score differently.
+        """
+
+    @abstractmethod
+    def estimate(self, scores: ArrayLike, *, fields: ArrayLike | None = None) -> Estimate:
+        """`fields` names each head's image; the intervals widen if the images disagree."""
+
+    def prevalence(self, scores: ArrayLike) -> float:
+        """The damaged fraction alone."""
+        return self.estimate(scores).prevalence
+
+
+class TwoClassQuantifier(Quantifier):
+    """For scores in [0, 1]: (heads,), or (heads, networks) of a cross-fitted model."""
+
     _reference: tuple[Array, Array, Array | None] | None = None
     _uncertainty: Uncertainty | None = None
 
     def fit(self, scores: ArrayLike, labels: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
-        """Learn from (n,) scores in [0, 1] of heads that the classifier was not trained on.
-
-        `groups` names each head's animal or slide; the interval widens if those score differently.
-        """
         values = self._checked(scores)
         damaged = as_labels(labels, len(values), classes=2) == 1
         slides = None if groups is None else as_names(groups, len(values))
@@ -43,10 +77,6 @@ class Quantifier(ABC):
         return self
 
     def estimate(self, scores: ArrayLike, *, fields: ArrayLike | None = None) -> Estimate:
-        """Estimate from (heads,) scores, or (heads, networks) scores of a cross-fitted model.
-
-        `fields` names each head's image; the interval widens if the images disagree.
-        """
         uncertainty, values = self.uncertainty, self._checked(scores)
         head_scores = self._head_scores(values)
         unbiased = self._soft.nearest(soft_histogram(head_scores))
@@ -99,4 +129,9 @@ def estimate_around(
     ends = [
         uncertainty.interval(centre, heads, doubt=doubt, z=z) for centre in {prevalence, unbiased}
     ]
-    return Estimate(prevalence, (min(low for low, _ in ends), max(high for _, high in ends)))
+    lows, highs = zip(*ends, strict=True)
+    return Estimate.of_two_classes(prevalence, (min(lows), max(highs)))
+
+
+def _complement(interval: tuple[float, float]) -> tuple[float, float]:
+    return 1 - interval[1], 1 - interval[0]

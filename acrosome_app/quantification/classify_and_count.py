@@ -4,7 +4,7 @@ import numpy as np
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
-from acrosome_app.quantification.base import Quantifier
+from acrosome_app.quantification.base import TwoClassQuantifier
 
 _DECISION_THRESHOLD = 0.5  # the classifier is trained with both classes weighted equally
 _TRAINING_PRIOR = 0.5
@@ -13,7 +13,7 @@ _MOST_ITERATIONS = 30
 _CONVERGED_CHANGE = 1e-4
 
 
-class CC(Quantifier):
+class CC(TwoClassQuantifier):
     """Classify and count: the share of scores over 0.5."""
 
     def _fit(self, intact: Array, damaged: Array) -> None:
@@ -23,7 +23,7 @@ class CC(Quantifier):
         return float(np.mean(values > _DECISION_THRESHOLD))
 
 
-class AC(Quantifier):
+class AC(TwoClassQuantifier):
     """Adjusted count: corrected for the classifier's error rates, and clipped to [0, 1]."""
 
     _thresholds: Array = np.array([_DECISION_THRESHOLD])
@@ -51,7 +51,7 @@ class MS(AC):
     _thresholds = np.arange(1, 10) / 10
 
 
-class PP(Quantifier):
+class PP(TwoClassQuantifier):
     """Posterior probabilities, re-weighted by expectation maximisation.
 
     The classifier must have been trained on balanced classes: its prior is taken to be 0.5.

@@ -1,7 +1,6 @@
 """HDy for any number of classes: the mixture nearest to a sample in Hellinger distance."""
 
 import math
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import Self
 
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
+from acrosome_app.quantification.base import Estimate, Quantifier
 from acrosome_app.quantification.checks import as_labels, as_names, as_probabilities
 from acrosome_app.quantification.interval import Z95, design_effect, variance_between_slides
 
@@ -22,30 +22,17 @@ _LEAST_SHARE = 0.03
 _LEAST_PROBABILITY = 1e-12
 
 
-@dataclass(frozen=True)
-class GradedEstimate:
-    prevalences: tuple[float, ...]
-    """They add up to 1."""
-    intervals: tuple[tuple[float, float], ...]
-    """95%, for each share alone."""
-
-
-class GradedHDy:
+class GradedHDy(Quantifier):
     """Each head's class probabilities are shared among multinomial bins.
 
-    With two classes these are the soft bins of `HDy`, at half the degree.
+    Scores are (heads, classes), or (heads, networks, classes) of a cross-fitted model. With two
+    classes the bins are the soft bins of `HDy`, at half the degree.
     """
 
     _histograms: Array | None = None
 
-    def fit(
-        self, probabilities: ArrayLike, labels: ArrayLike, *, groups: ArrayLike | None = None
-    ) -> Self:
-        """From (heads, grades) probabilities by a classifier that never saw these heads.
-
-        `labels` are 0, 1, and so on. `groups` names each head's animal or slide.
-        """
-        table = as_probabilities(probabilities)
+    def fit(self, scores: ArrayLike, labels: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+        table = as_probabilities(scores)
         heads, _, grades = table.shape
         self._labels = as_labels(labels, heads, classes=grades)
         self._groups = None if groups is None else as_names(groups, heads)
@@ -54,13 +41,10 @@ class GradedHDy:
         self._histograms = np.array([self._bins[self._labels == k].mean(0) for k in range(grades)])
         return self
 
-    def estimate(
-        self, probabilities: ArrayLike, *, fields: ArrayLike | None = None
-    ) -> GradedEstimate:
-        """From (heads, grades), or (heads, networks, grades). `fields` names each head's image."""
+    def estimate(self, scores: ArrayLike, *, fields: ArrayLike | None = None) -> Estimate:
         if (histograms := self._histograms) is None:
             raise QuantificationError("Call fit first.")
-        table = as_probabilities(probabilities)
+        table = as_probabilities(scores)
         if table.shape[2] != len(histograms):
             raise QuantificationError(
                 "The reference has {known} grades, and the sample {given}.",
@@ -78,7 +62,7 @@ class GradedHDy:
         # Classes with the same histogram cannot be told apart, so any share is possible.
         floor += ~np.isclose(np.diag(histograms @ weights), 1, atol=0.01)
         intervals = map(_score_interval, shares, sizes, noise / sizes + floor)
-        return GradedEstimate(tuple(shares.tolist()), tuple(intervals))
+        return Estimate(tuple(shares.tolist()), tuple(intervals))
 
     def _soft_bins(self, table: Array) -> Array:
         logs = np.log(np.maximum(table, _LEAST_PROBABILITY))

@@ -109,7 +109,7 @@ class GuidedCount:
         """The share of the calls that were damaged, with an interval that allows for stopping."""
         heads = [head for head, damaged in self._calls.items() if damaged is not None]
         if not heads:
-            return Estimate(0.0, (0.0, 1.0))
+            return Estimate.of_two_classes(0.0, (0.0, 1.0))
         heads.sort(key=self._ranks.__getitem__)
         calls = np.array([self._calls[head] for head in heads], float)
         count, share, shown = len(calls), float(calls.mean()), len(self._calls)
@@ -119,7 +119,7 @@ class GuidedCount:
             explained = max(share * (1 - share) - unexplained, 0)
             saving = (1 - shown / len(self.order)) / count * explained
         z = Z95 if self._fixed else Z_WITH_LOOKS
-        return Estimate(
+        return Estimate.of_two_classes(
             share, count_interval(share, count / self.design_effect, z=z, saving=saving)
         )
 

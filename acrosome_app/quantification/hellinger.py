@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
-from acrosome_app.quantification.base import Quantifier
+from acrosome_app.quantification.base import TwoClassQuantifier
 from acrosome_app.quantification.checks import as_table
 from acrosome_app.quantification.classify_and_count import require_difference
 from acrosome_app.quantification.histograms import Mixtures
@@ -16,7 +16,7 @@ _PUBLISHED_BINS = range(10, 111, 10)
 _PUBLISHED_STEPS = 100
 
 
-class HDy(Quantifier):
+class HDy(TwoClassQuantifier):
     """The mixture of the two classes' score histograms that is nearest to the sample's.
 
     The histograms are soft, because the published form's near-empty bins bias it by several points.
@@ -60,7 +60,7 @@ class _PublishedHDy(HDy):
         return _median(self._mixtures.nearest(histograms[None]))
 
 
-class HDx(Quantifier):
+class HDx(TwoClassQuantifier):
     """The same search on (heads, features) tables, with no classifier, as published.
 
     Bins span each feature's reference range. The interval comes from a linear discriminant.

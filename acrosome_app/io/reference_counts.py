@@ -5,12 +5,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from acrosome_app.domain.details import SAMPLE_ID_HEADINGS
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.io.sample_lists import SAMPLE_HEADINGS, by_sample, sample_key
+from acrosome_app.io.sample_lists import by_sample, sample_key
 from acrosome_app.io.tables import Row, Table, Taught, read_tables
 
 COUNT_COLUMNS = {
-    "sample": SAMPLE_HEADINGS,
+    "sample": SAMPLE_ID_HEADINGS,
     "damaged percent": [
         "damagedpercent",
         "percentdamaged",

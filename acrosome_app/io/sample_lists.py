@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from acrosome_app.domain.details import DETAILS, SAMPLE_ID_HEADINGS, Detail, Kind, Unit
 from acrosome_app.domain.names import name_key
 from acrosome_app.domain.optics import Species
 from acrosome_app.io.dates import day_comes_first, read_date
@@ -14,78 +15,7 @@ T = TypeVar("T")
 Stated = dict[str, Any]
 """The fields of `Details` that a row fills in."""
 
-
-def _identifiers(nouns: str) -> list[str]:
-    """As in "Boar", "Boar ID" and "Name of boar"."""
-    forms = [
-        "{}",
-        "{}id",
-        "{}name",
-        "{}no",
-        "{}nr",
-        "{}number",
-        "{}code",
-        "id{}",
-        "nameof{}",
-        "idde{}",
-    ]
-    return [form.format(noun) for noun in nouns.split() for form in forms]
-
-
-SAMPLE_HEADINGS = [*_identifiers("sample"), "id", *_identifiers("folder muestra ejaculate")]
-LIST_COLUMNS = {
-    "sample": SAMPLE_HEADINGS,
-    "animal": [
-        *_identifiers("animal boar bull ram stallion dog sire male donor verraco toro"),
-        "eartag",
-        "tag",
-    ],
-    "species": ["species", "especie"],
-    "collected": [
-        "collected",
-        "collectiondate",
-        "dateofcollection",
-        "collectedon",
-        "datecollected",
-        "collection",
-        "collectionday",
-        "samplingdate",
-        "dateofsampling",
-        "sampledate",
-        "fechaderecogida",
-        "fechadecoleccion",
-        "fechadeextraccion",
-        "date",
-        "fecha",
-    ],
-    "batch": _identifiers("batch lot lote ejaculate eyaculado"),
-    "product": ["product", "producttype", "dosetype", "sementype", "producto", "tipodedosis"],
-    "extender": ["extender", "diluent", "diluyente"],
-    "hours": [
-        "hours",
-        "hoursinstorage",
-        "storagehours",
-        "hoursstored",
-        "storageh",
-        "storagetimeh",
-        "storagetimehours",
-        "timeh",
-        "horas",
-        "horasdeconservacion",
-    ],
-    "operator": [*_identifiers("operator technician analyst operador tecnico"), "tech"],
-    "notes": [
-        "notes",
-        "note",
-        "comment",
-        "comments",
-        "remarks",
-        "remark",
-        "observations",
-        "notas",
-        "observaciones",
-    ],
-}
+LIST_COLUMNS = {"sample": SAMPLE_ID_HEADINGS} | {detail.name: detail.headings for detail in DETAILS}
 _SPECIES = {species.value: species for species in Species} | {
     "pig": Species.BOAR, "porcine": Species.BOAR, "bovine": Species.BULL, "ovine": Species.RAM,
     "horse": Species.STALLION, "equine": Species.STALLION, "canine": Species.DOG,
@@ -93,27 +23,37 @@ _SPECIES = {species.value: species for species in Species} | {
     "verraco": Species.BOAR, "toro": Species.BULL, "carnero": Species.RAM,
     "caballo": Species.STALLION, "perro": Species.DOG,
 }  # fmt: skip
-_TIME_IN_STORAGE = re.compile(
-    r"(?P<number>\d{1,6}([.,]\d{1,2})?)\s*(h|hrs?|hours?|horas?|(?P<days>d|days?|d[ií]as?))?\.?"
-)
+_QUANTITY = re.compile(r"(?P<number>\d{1,6}([.,]\d{1,2})?)\s*(?P<unit>[^\s\d.]*)\.?")
 """Three digits after the point are refused: they could be thousands."""
 _NOTHING = {"", "-", "na", "n/a", "#n/a", "null", "none"}
 
 
 def read_sample_list(table: Table, usually_day_first: bool | None = None) -> dict[str, Stated]:
     """By `sample_key`."""
-    day_first = day_comes_first(table.cells_under("collected"), usually_day_first)
+    day_first = {
+        detail.name: day_comes_first(table.cells_under(detail.name), usually_day_first)
+        for detail in DETAILS
+        if detail.kind is Kind.DATE
+    }
+
+    def value(detail: Detail, row: Row) -> object:
+        """None where the row does not state it."""
+        text = row.cells.get(detail.name, "")
+        is_stated = text.casefold() not in _NOTHING
+        match detail.kind:
+            case Kind.SPECIES:
+                return _species(row, text) if is_stated else None
+            case Kind.DATE:
+                return read_date(row, text, day_first[detail.name]) if is_stated else None
+            case Unit() as unit:
+                return _number(row, text, unit) if is_stated else None
+            case _:
+                return text or None
 
     def stated(row: Row) -> Stated:
-        found: Stated = {meaning: text for meaning, text in row.cells.items() if text}
-        found["sample_id"] = found.pop("sample")
-        if (text := found.pop("species", "")).casefold() not in _NOTHING:
-            found["species"] = _species(row, text)
-        if (text := found.pop("collected", "")).casefold() not in _NOTHING:
-            found["collected"] = read_date(row, text, day_first)
-        if (text := found.pop("hours", "")).casefold() not in _NOTHING:
-            found["hours"] = _hours(row, text)
-        return found | ({"extra": row.others} if row.others else {})
+        found = {detail.name: value(detail, row) for detail in DETAILS}
+        found |= {"sample_id": row.cells["sample"], "extra": row.others or None}
+        return {name: given for name, given in found.items() if given is not None}
 
     return by_sample(table.rows(), stated)
 
@@ -132,10 +72,13 @@ def by_sample(rows: Sequence[Row], read: Callable[[Row], T]) -> dict[str, T]:
     return found
 
 
-def _hours(row: Row, text: str) -> float:
-    if not (match := _TIME_IN_STORAGE.fullmatch(unicodedata.normalize("NFKC", text).casefold())):
-        raise row.error('"{text}" is not a number of hours', text=text)
-    return float(match["number"].replace(",", ".")) * (24 if match["days"] else 1)
+def _number(row: Row, text: str, unit: Unit) -> float:
+    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", text).casefold())
+    if match and (factor := {"": 1, **unit.factors}.get(match["unit"])):
+        number = float(match["number"].replace(",", ".")) * factor
+        if number <= unit.most:
+            return number
+    raise row.error(unit.refusal.template, text=text)
 
 
 def _species(row: Row, text: str) -> Species:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from acrosome_app.domain.details import Place, shown_in
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.records import Listing, Record, Step
 from acrosome_app.domain.results import Basis, Verdict
@@ -40,10 +41,8 @@ def listing_of(record: Record) -> Listing:
     return Listing(
         number=record.number,
         sample_id=details.sample_id,
-        animal=details.animal,
         control=details.control,
         analysed=record.analysed,
-        collected=details.collected,
         state=record.state,
         damaged_fraction=reading.fraction if reading else None,
         interval=reading.interval if reading else None,
@@ -55,16 +54,13 @@ def listing_of(record: Record) -> Listing:
         basis=reading.basis if reading else Basis.MODEL,
         disagreement=count.disagreement if count else None,
         grades=result.shown_grades if result else (),
-        batch=details.batch,
-        product=details.product,
-        extender=details.extender,
-        hours=details.hours,
         heads=reading.cells if reading else 0,
         limit_fraction=result.criteria.limit_fraction if result else None,
         next_step=_own_step(record),
         revision=record.revision,
         demo=details.is_demo,
         blind_review=bool(count and count.blind and count.basis is Basis.FULL_REVIEW),
+        **{detail.name: detail.of(details) for detail in shown_in(Place.LISTING)},
     )
 
 

@@ -16,6 +16,7 @@ from acrosome_app.domain import (
     settings,
     staff,
 )
+from acrosome_app.domain.details import DETAILS, Place, shown_in
 
 
 def _keys(same_as_fields: str, **renamed: str) -> dict[str, str]:
@@ -64,17 +65,16 @@ STORED_KEYS: dict[type, dict[str, str]] = {
         "assay readings verdict verdict_reason more_heads criteria heads warnings skipped_files "
         "method program_version"
     ),
-    records.Details: _keys(
-        "sample_id animal species collected operator notes control batch product extender hours "
-        "extra demo"
-    ),
+    records.Details: _keys("sample_id control extra demo")
+    | {detail.name: detail.name for detail in DETAILS},
     records.Amendment: _keys("by at why"),
     records.Listing: _keys(
-        "number sample_id animal control analysed collected state damaged_fraction interval "
-        "variance reliable verdict approved_model model_sha256 basis disagreement "
-        "grades batch product extender hours heads limit_fraction revision demo blind_review",
+        "number sample_id control analysed state damaged_fraction interval variance reliable "
+        "verdict approved_model model_sha256 basis disagreement grades heads limit_fraction "
+        "revision demo blind_review",
         next_step="need",
-    ),
+    )
+    | {detail.name: detail.name for detail in shown_in(Place.LISTING)},
     grades.Share: _keys("name fraction interval cells"),
     models.Grading: _keys("grades rare confusion"),
     records.Terms: _keys("criteria model product rules"),

@@ -1,9 +1,10 @@
 """A record's standing in words."""
 
+from acrosome_app.domain.details import Detail, Kind, Unit
 from acrosome_app.domain.models import Signature
-from acrosome_app.domain.records import Amendment, Listing
-from acrosome_app.text import results
-from acrosome_app.text.numbers import hours, moment, percent, percent_range
+from acrosome_app.domain.records import Amendment, Details, Listing
+from acrosome_app.text import names, results
+from acrosome_app.text.numbers import day, hours, moment, percent, percent_range, short_decimal
 from acrosome_app.text.translation import _
 
 
@@ -39,6 +40,25 @@ def interval(listing: Listing) -> str:
 
 def verdict(listing: Listing) -> str:
     return results.verdict(listing.verdict) if listing.verdict else ""
+
+
+def detail_title(detail: Detail) -> str:
+    return _(detail.title.template)
+
+
+def detail_text(detail: Detail, details: Details) -> str:
+    """On one line, and empty where it is not stated."""
+    if (value := detail.of(details)) is None:
+        return ""
+    match detail.kind:
+        case Kind.SPECIES:
+            return names.name(value)
+        case Kind.DATE:
+            return day(value)
+        case Unit(symbol=symbol):
+            return f"{short_decimal(value)}\N{NO-BREAK SPACE}{symbol}"
+        case _:
+            return " ".join(value.split())
 
 
 def dose(product: str, extender: str, stored_hours: float | None = None) -> str:

@@ -9,6 +9,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
+from acrosome_app.domain.details import DETAILS
 from acrosome_app.domain.errors import UnreadableImageError
 from acrosome_app.domain.records import Details
 from acrosome_app.gui.dialogs.base import Dialog
@@ -16,14 +17,12 @@ from acrosome_app.gui.dialogs.details import DetailsDialog, KnownNames
 from acrosome_app.gui.dialogs.messages import confirm
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.gui.widgets.basic import button, column, label, row, text_list, tooltip
-from acrosome_app.gui.widgets.column_chooser import MEANINGS
 from acrosome_app.gui.widgets.list_options import ListOptions
 from acrosome_app.io.images import natural_order, read_frames
-from acrosome_app.io.sample_lists import LIST_COLUMNS
 from acrosome_app.lab.exchange.intake import Intake, PlannedSample, doubts
 from acrosome_app.lab.exchange.listed_details import ListChoices
-from acrosome_app.text import names, reasons
-from acrosome_app.text.numbers import day, hours
+from acrosome_app.text import reasons
+from acrosome_app.text.records import detail_text, detail_title
 from acrosome_app.text.translation import _, ngettext
 
 _PREVIEW_PX = (260, 170)
@@ -49,8 +48,8 @@ class IntakeDialog(Dialog):
         self.options = ListOptions(intake)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
-        titles = [_(MEANINGS[meaning]) for meaning in LIST_COLUMNS]
-        self.table.setHeaderLabels([titles[0], _("Images"), *titles[1:], _("Folders")])
+        titles = map(detail_title, DETAILS)
+        self.table.setHeaderLabels([_("Sample"), _("Images"), *titles, _("Folders")])
         self.images = QListWidget()
         self.images.setAccessibleName(_("Images"))
         self.images.setFixedWidth(_PREVIEW_PX[0])
@@ -197,15 +196,7 @@ def _item(sample: PlannedSample) -> QTreeWidgetItem:
     texts = [
         details.sample_id,
         str(len(sample.images)),
-        details.animal,
-        names.name(details.species),
-        day(details.collected) if details.collected else "",
-        details.batch,
-        details.product,
-        details.extender,
-        hours(details.hours),
-        details.operator,
-        " ".join(details.notes.split()),
+        *(detail_text(detail, details) for detail in DETAILS),
         ", ".join(folder.name for folder in sample.folders),
     ]
     item = QTreeWidgetItem(texts)

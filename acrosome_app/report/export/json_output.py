@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from acrosome_app.domain.details import DETAILS, Place, shown_in
 from acrosome_app.domain.grades import Share
 from acrosome_app.domain.heads import SkippedFile
 from acrosome_app.domain.known_samples import CountsValidation
@@ -9,7 +10,7 @@ from acrosome_app.domain.models import Card
 from acrosome_app.domain.records import Listing, Record, Step
 from acrosome_app.domain.results import Correction, Criteria, ModelReading, Result, Verdict
 from acrosome_app.readings.next_step import listing_of
-from acrosome_app.report.export.tables import DECISION_RULE
+from acrosome_app.report.export.tables import DECISION_RULE, exported_detail
 from acrosome_app.storage.spellings import spelling
 from acrosome_app.text import models, reasons
 from acrosome_app.text.numbers import as_percent
@@ -17,6 +18,9 @@ from acrosome_app.text.results import intact_percent
 from acrosome_app.text.translation import in_english
 from acrosome_app.text.validation import conclusion
 from acrosome_app.text.warnings import warning
+
+_FIRST_KEYS = "number sample_id animal control batch product extender hours collected"
+"""Of a listing, in their released order."""
 
 
 def result_json(result: Result, sample_id: str, step: Step) -> dict[str, object]:
@@ -139,9 +143,7 @@ def record_json(record: Record, result: Result, step: Step) -> dict[str, object]
         listing_json(listing_of(record))
         | {
             "report_number": record.report_number,
-            "species": spelling(record.details.species),
-            "operator": record.details.operator,
-            "notes": record.details.notes,
+            **{detail.name: exported_detail(detail, record.details) for detail in DETAILS},
             "signed_by": record.signature and record.signature.by,
             "signed_at": record.signature and record.signature.at.isoformat(),
             "extra": record.details.extra_by_heading(),
@@ -151,16 +153,11 @@ def record_json(record: Record, result: Result, step: Step) -> dict[str, object]
 
 
 def listing_json(listing: Listing) -> dict[str, object]:
-    return {
+    return dict.fromkeys(_FIRST_KEYS.split()) | {
         "number": listing.number,
         "sample_id": listing.sample_id,
-        "animal": listing.animal,
         "control": listing.control,
-        "batch": listing.batch,
-        "product": listing.product,
-        "extender": listing.extender,
-        "hours": listing.hours,
-        "collected": listing.collected and listing.collected.isoformat(),
+        **{detail.name: exported_detail(detail, listing) for detail in shown_in(Place.LISTING)},
         "analysed": listing.analysed.isoformat(),
         "state": spelling(listing.state),
         "damaged_percent": _percent(listing.damaged_fraction),

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from acrosome_app.domain.calls import Mark
+from acrosome_app.domain.details import DETAILS, Detail, Kind
 from acrosome_app.domain.herd import Standing
 from acrosome_app.domain.records import Details, Listing, Record
 from acrosome_app.domain.results import Analysis, Result
@@ -28,15 +29,13 @@ HEAD_COLUMNS = (*_FIRST_HEAD_COLUMNS, *_ADDED_HEAD_COLUMNS)
 _ABOUT_SAMPLE: dict[str, Callable[[Record], Cell]] = {
     "report": lambda record: record.report_number,
     "sample": lambda record: record.details.sample_id,
-    "animal": lambda record: record.details.animal,
-    "species": lambda record: spelling(record.details.species),
-    "collected": lambda record: str(record.details.collected or ""),
     "analysed": lambda record: f"{record.analysed:%Y-%m-%d %H:%M}",
-    "operator": lambda record: record.details.operator,
     "setup": lambda record: record.setup.name,
-    "notes": lambda record: record.details.notes,
     "state": lambda record: spelling(record.state),
     "signed_by": lambda record: record.signature.by if record.signature else None,
+    "signed_at": lambda record: (
+        f"{record.signature.at:%Y-%m-%d %H:%M}" if record.signature else None
+    ),
     "amendment": lambda record: amendment(record.amendment) if record.amendment else None,
     "model": lambda record: None if record.is_tally else record.model.name,
     "model_status": lambda record: None if record.is_tally else models.status(record.model),
@@ -56,8 +55,6 @@ _ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
     "verdict": lambda result: spelling(result.verdict),
     "decision_rule": lambda result: wording.rule(result, DECISION_RULE),
     "program_version": lambda result: result.program_version,
-}
-_ADDED_ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
     "provisional": lambda result: "yes" if result.provisional else "no",
     "basis": lambda result: spelling(result.reading.basis),
     "counted_by": lambda result: result.count.by if result.count else None,
@@ -66,23 +63,23 @@ _ADDED_ABOUT_RESULT: dict[str, Callable[[Result], Cell]] = {
     "cannot_tell": lambda result: result.count.unclear if result.count else None,
     "limit_percent": lambda result: as_percent(result.criteria.limit_fraction),
 }
-
-
-_ADDED_ABOUT_SAMPLE: dict[str, Callable[[Record], Cell]] = {
-    "batch": lambda record: record.details.batch,
-    "product": lambda record: record.details.product,
-    "extender": lambda record: record.details.extender,
-    "hours": lambda record: record.details.hours,
-    "signed_at": lambda record: (
-        f"{record.signature.at:%Y-%m-%d %H:%M}" if record.signature else None
-    ),
-}
-_SAMPLE_COLUMNS = (
-    *_ABOUT_SAMPLE,
-    *_ABOUT_RESULT,
-    "warnings",
-    *_ADDED_ABOUT_RESULT,
-    *_ADDED_ABOUT_SAMPLE,
+_RELEASED_COLUMNS = (
+    "report sample animal species collected analysed operator setup notes state signed_by "
+    "amendment model model_status damaged_percent interval_low_percent interval_high_percent "
+    "intact_percent automatic_percent heads_counted heads_rejected heads_reviewed reliable verdict "
+    "decision_rule program_version warnings provisional basis counted_by heads_called "
+    "called_damaged cannot_tell limit_percent batch product extender hours signed_at"
+)
+"""Other programs read them by position, so any other column comes after them."""
+_SAMPLE_COLUMNS = tuple(
+    dict.fromkeys(
+        [
+            *_RELEASED_COLUMNS.split(),
+            *_ABOUT_SAMPLE,
+            *_ABOUT_RESULT,
+            *(detail.name for detail in DETAILS),
+        ]
+    )
 )
 _ABOUT_LATEST: dict[str, Callable[[Listing], Cell]] = {
     "report": lambda latest: latest.report_number,
@@ -93,6 +90,19 @@ _ABOUT_LATEST: dict[str, Callable[[Listing], Cell]] = {
     "interval_high_percent": lambda latest: latest.interval and as_percent(latest.interval[1]),
     "verdict": lambda latest: latest.verdict and spelling(latest.verdict),
 }
+
+
+def exported_detail(detail: Detail, sample: Details | Listing) -> Cell:
+    """As other programs are given it."""
+    if (value := detail.of(sample)) is None:
+        return None
+    match detail.kind:
+        case Kind.SPECIES:
+            return spelling(value)
+        case Kind.DATE:
+            return value.isoformat()
+        case _:
+            return value
 
 
 def head_rows(analysis: Analysis) -> Iterator[Row]:
@@ -187,13 +197,18 @@ def _sample_row(record: Record) -> Row:
         list(map(warning, result.warnings)) if result else [reasons.no_result(analysis.no_result)]
     )
     warnings += map(reasons.skipped, analysis.sample.skipped)
-    return (
-        *(cell(record) for cell in _ABOUT_SAMPLE.values()),
-        *(cell(result) if result else None for cell in _ABOUT_RESULT.values()),
-        " ".join(warnings),
-        *(cell(result) if result else None for cell in _ADDED_ABOUT_RESULT.values()),
-        *(cell(record) for cell in _ADDED_ABOUT_SAMPLE.values()),
-    )
+    cells = {
+        **{name: cell(record) for name, cell in _ABOUT_SAMPLE.items()},
+        **{name: cell(result) if result else None for name, cell in _ABOUT_RESULT.items()},
+        **{detail.name: _detail_cell(detail, record.details) for detail in DETAILS},
+        "warnings": " ".join(warnings),
+    }
+    return [cells[name] for name in _SAMPLE_COLUMNS]
+
+
+def _detail_cell(detail: Detail, details: Details) -> Cell:
+    value = exported_detail(detail, details)
+    return (value or "") if detail.kind is Kind.DATE else value
 
 
 def _share_cells(result: Result | None) -> dict[str, Cell]:

@@ -6,7 +6,8 @@ from acrosome_app import PRODUCT_NAME
 from acrosome_app.assays import ASSAYS
 from acrosome_app.domain.calls import CLASSES
 from acrosome_app.domain.colours import LIGHT
-from acrosome_app.domain.records import Record
+from acrosome_app.domain.details import Kind, Place, shown_in
+from acrosome_app.domain.records import Details, Record
 from acrosome_app.domain.results import Analysis, ModelReading, Result, Verdict
 from acrosome_app.domain.settings import Laboratory
 from acrosome_app.readings.guided_count import blind_answers
@@ -29,7 +30,7 @@ from acrosome_app.text import grades, models, names, records
 from acrosome_app.text import results as wording
 from acrosome_app.text.methods import method
 from acrosome_app.text.names import shortened
-from acrosome_app.text.numbers import day, hours, moment, percent
+from acrosome_app.text.numbers import moment, percent
 from acrosome_app.text.reasons import verdict_reason
 from acrosome_app.text.translation import _, ngettext
 from acrosome_app.text.warnings import warning
@@ -60,8 +61,8 @@ def sample_page(record: Record, result: Result, laboratory: Laboratory) -> Html:
         _grades(result),
         columns(_about_sample(record), _about_count(record, result)),
     ]
-    if details.notes:
-        parts.append(facts([(_("Notes"), shortened(details.notes, 500))]))
+    if below := _stated(details, Place.REPORT_BELOW):
+        parts.append(facts(below))
     if result.by_model:
         parts.append(_charts(result, result.by_model))
     return joined([*parts, _method(result), _signature_line(record)])
@@ -164,16 +165,24 @@ def _examples(analysis: Analysis, *, damaged: bool) -> Html:
     return joined([heading(title), text(pictures or _("None found."), above_px=3)])
 
 
+def _stated(details: Details, place: Place) -> list[tuple[str, str]]:
+    """The title and the words of each detail that is stated, and belongs in this place."""
+    rows = []
+    for detail in shown_in(place):
+        title, words = records.detail_title(detail), records.detail_text(detail, details)
+        if detail.kind is Kind.ANIMAL and details.control:
+            title = _("Control slide")
+        if detail.kind is Kind.SPECIES:
+            words = names.capitalised(words)
+        if words:
+            rows.append((title, shortened(words, detail.report_characters)))
+    return rows
+
+
 def _about_sample(record: Record) -> Html:
     details = record.details
     rows = [
-        (_("Control slide") if details.control else _("Animal"), shortened(details.animal, 120)),
-        (_("Species"), names.title(details.species)),
-        (_("Collected"), day(details.collected) if details.collected else ""),
-        (_("Batch"), shortened(details.batch, 60)),
-        (_("Product"), shortened(details.product, 60)),
-        (_("Extender"), shortened(details.extender, 60)),
-        (_("In storage"), hours(details.hours)),
+        *_stated(details, Place.REPORT_SAMPLE),
         *(
             (shortened(title, 24), shortened(cell, 60))
             for title, cell in details.extra[:_MOST_EXTRA_DETAILS]
@@ -195,7 +204,7 @@ def _about_count(record: Record, result: Result) -> Html:
         rows.append((_("Review"), wording.review(result) or _("none; the figure is automatic")))
     rows += [
         (_("Analysed"), moment(record.analysed)),
-        (_("Operator"), shortened(record.details.operator, 80)),
+        *_stated(record.details, Place.REPORT_COUNT),
     ]
     return joined([heading(_("Count")), facts(rows)])
 

@@ -5,10 +5,11 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 
 from acrosome_app.domain.calls import Call, Selection
+from acrosome_app.domain.details import Place, shown_in
 from acrosome_app.domain.errors import AcrosomeError, StaleRecordError
 from acrosome_app.domain.heads import Field
 from acrosome_app.domain.names import encodable, tag_key
@@ -254,20 +255,18 @@ def _save_fields(connection: sqlite3.Connection, record: Record, fields: dict[st
 
 def _save_listing(connection: sqlite3.Connection, record: Record) -> None:
     listing, details = listing_of(record), record.details
+    searched = [detail.of(details) for detail in shown_in(Place.SEARCH)]
     words = (
         details.sample_id,
-        details.animal,
-        details.operator,
-        details.notes,
-        details.batch,
-        details.product,
-        details.extender,
+        *(
+            f"{value} {value:%d/%m/%Y}" if isinstance(value, date) else str(value)
+            for value in searched
+            if value is not None
+        ),
         *(cell for _heading, cell in details.extra),
-        details.species,
         record.report_number,
         _local(record.analysed),
         f"{record.analysed:%d/%m/%Y}",
-        f"{details.collected} {details.collected:%d/%m/%Y}" if details.collected else "",
     )
     connection.execute(
         """INSERT INTO samples

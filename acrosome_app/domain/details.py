@@ -1,0 +1,168 @@
+"""The table of a sample's details, from which forms, lists, exports and reports are built.
+
+To add a detail, give `Details` a field with a default, and add its row here. One that is shown in
+`Place.LISTING` needs the same field in `Listing`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+from typing import Any
+
+from acrosome_app.domain.errors import Phrase
+from acrosome_app.domain.records import Details, Listing
+
+
+class Kind(Enum):
+    """How a detail is typed, read and written. A number has a `Unit` in its place."""
+
+    TEXT = auto()
+    LONG_TEXT = auto()
+    ANIMAL = auto()
+    """Text, for which the herd register's names are offered."""
+    PRODUCT = auto()
+    """Text, for which the products in the settings are offered."""
+    SPECIES = auto()
+    DATE = auto()
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Of a number from 0 to `most`, which is None where it is not stated."""
+
+    symbol: str
+    most: float
+    factors: Mapping[str, float]
+    """What a sample list may write after the number, and how many of this unit that is."""
+    refusal: Phrase
+    """For any other `{text}`."""
+
+
+class Place(Flag):
+    """Every detail is in the form, the intake table, the exported table and a record's JSON."""
+
+    LISTING = auto()
+    SEARCH = auto()
+    REPORT_SAMPLE = auto()
+    """In the PDF, under "Sample"."""
+    REPORT_COUNT = auto()
+    """In the PDF, under "Count"."""
+    REPORT_BELOW = auto()
+    """In the PDF, across the page."""
+
+
+@dataclass(frozen=True)
+class Detail:
+    name: str
+    """Its field, stored key, column and JSON key. A released one never changes."""
+    kind: Kind | Unit
+    title: Phrase
+    headings: tuple[str, ...]
+    """The `heading_key`s that a sample list may give it, the surest first."""
+    places: Place
+    report_characters: int = 60
+    """More would push the PDF onto a second page."""
+
+    def of(self, sample: Details | Listing) -> Any:
+        return getattr(sample, self.name)
+
+
+def _words(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+def _identifiers(nouns: str) -> tuple[str, ...]:
+    """As in "Boar", "Boar ID" and "Name of boar"."""
+    forms = _words("{} {}id {}name {}no {}nr {}number {}code id{} nameof{} idde{}")
+    return tuple(form.format(noun) for noun in nouns.split() for form in forms)
+
+
+SAMPLE_ID_HEADINGS = (*_identifiers("sample"), "id", *_identifiers("folder muestra ejaculate"))
+_HOURS = Unit(
+    symbol="h",
+    most=999_999,
+    factors=dict.fromkeys(_words("h hr hrs hour hours hora horas"), 1)
+    | dict.fromkeys(_words("d day days dia dias día días"), 24),
+    refusal=Phrase('"{text}" is not a number of hours'),
+)
+
+DETAILS = (
+    Detail(
+        "animal",
+        Kind.ANIMAL,
+        Phrase("Animal"),
+        _identifiers("animal boar bull ram stallion dog sire male donor verraco toro")
+        + _words("eartag tag"),
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
+        report_characters=120,
+    ),
+    Detail(
+        "species",
+        Kind.SPECIES,
+        Phrase("Species"),
+        _words("species especie"),
+        Place.SEARCH | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "collected",
+        Kind.DATE,
+        Phrase("Collected"),
+        _words(
+            "collected collectiondate dateofcollection collectedon datecollected collection "
+            "collectionday samplingdate dateofsampling sampledate fechaderecogida "
+            "fechadecoleccion fechadeextraccion date fecha"
+        ),
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "batch",
+        Kind.TEXT,
+        Phrase("Batch"),
+        _identifiers("batch lot lote ejaculate eyaculado"),
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "product",
+        Kind.PRODUCT,
+        Phrase("Product"),
+        _words("product producttype dosetype sementype producto tipodedosis"),
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "extender",
+        Kind.TEXT,
+        Phrase("Extender"),
+        _words("extender diluent diluyente"),
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "hours",
+        _HOURS,
+        Phrase("In storage"),
+        _words(
+            "hours hoursinstorage storagehours hoursstored storageh storagetimeh "
+            "storagetimehours timeh horas horasdeconservacion"
+        ),
+        Place.LISTING | Place.REPORT_SAMPLE,
+    ),
+    Detail(
+        "operator",
+        Kind.TEXT,
+        Phrase("Operator"),
+        _identifiers("operator technician analyst operador tecnico") + _words("tech"),
+        Place.SEARCH | Place.REPORT_COUNT,
+        report_characters=80,
+    ),
+    Detail(
+        "notes",
+        Kind.LONG_TEXT,
+        Phrase("Notes"),
+        _words("notes note comment comments remarks remark observations notas observaciones"),
+        Place.SEARCH | Place.REPORT_BELOW,
+        report_characters=500,
+    ),
+)
+
+
+def shown_in(place: Place) -> list[Detail]:
+    return [detail for detail in DETAILS if place in detail.places]

@@ -3,17 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QGridLayout,
-    QLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from acrosome_app.domain.details import DETAILS, Detail, Kind, Unit
 from acrosome_app.domain.names import tag_key
 from acrosome_app.domain.optics import Species
 from acrosome_app.domain.records import Details
@@ -28,11 +22,13 @@ from acrosome_app.gui.widgets.basic import (
     show_text,
     tick,
 )
+from acrosome_app.gui.widgets.number_boxes import DecimalBox
 from acrosome_app.text import names
+from acrosome_app.text.records import detail_title
 from acrosome_app.text.translation import _
 
-_MOST_HOURS = 999_999
-_UNSTATED_HOURS = -1
+_UNSTATED = -1
+"""Just below any number, where its box says "not stated"."""
 _Rows = Sequence[tuple[str, QWidget | QLayout]]
 
 
@@ -44,7 +40,19 @@ class KnownNames:
     products: Sequence[str]
 
 
+@dataclass(frozen=True)
+class _Field:
+    widget: QWidget
+    value: Callable[[], Any]
+    layout: QLayout | None = None
+    """Where the widget does not stand alone."""
+
+
 class DetailsDialog(Dialog):
+    """Each detail's widget is an attribute of the detail's name."""
+
+    product: QComboBox
+
     def __init__(
         self,
         parent: QWidget,
@@ -57,48 +65,24 @@ class DetailsDialog(Dialog):
         super().__init__(parent, _("Sample details"), (700, 0))
         self._original, self._known = details, known
         self.sample_id = QLineEdit(details.sample_id)
-        self.animal = name_field(details.animal, known.animals)
         self.control = tick(_("A control slide, named under Animal"), details.control)
-        self.species = choice(
-            {species: names.name(species) for species in Species}, details.species
-        )
-        # Translators: it stands between "Collected" and a date.
-        self.dated = tick(_("on"), details.collected is not None)
-        self.collected = date_field(details.collected or date.today())
-        self.collected.setEnabled(self.dated.isChecked())
-        self.dated.toggled.connect(self.collected.setEnabled)
-        self.batch, self.extender = QLineEdit(details.batch), QLineEdit(details.extender)
-        self.product = QComboBox(editable=True)
-        self.product.addItems(["", *known.products])
-        self.product.setCurrentText(details.product)
-        self.product.setToolTip(_("It chooses the limit. Products are listed in Settings"))
-        self.hours = QDoubleSpinBox(minimum=_UNSTATED_HOURS, maximum=_MOST_HOURS, suffix=" h")
-        self.hours.setSpecialValueText(_("not stated"))
-        self.hours.setValue(_UNSTATED_HOURS if details.hours is None else details.hours)
-        self.operator = QLineEdit(details.operator)
-        self.notes = QPlainTextEdit(details.notes, tabChangesFocus=True)
-        self.notes.setFixedHeight(56)
         self.no_limit = label(tone="caution")
-        sample: _Rows = [
-            (_("Sample"), self.sample_id),
-            (_("Animal"), self.animal),
-            ("", self.control),
-            (_("Species"), self.species),
-            (_("Collected"), row(self.dated, self.collected, grow=self.collected)),
-        ]
-        dose = [
-            (_("Batch"), self.batch),
-            (_("Product"), self.product),
-            (_("Extender"), self.extender),
-            (_("In storage"), self.hours),
-            (_("Operator"), self.operator),
-        ]
-        wide: list[tuple[str, QWidget | QLayout]] = [(_("Notes"), self.notes), *more_rows]
+        self._fields = {detail.name: _field(detail, details, known) for detail in DETAILS}
+        narrow: list[tuple[str, QWidget | QLayout]] = [(_("Sample"), self.sample_id)]
+        wide: list[tuple[str, QWidget | QLayout]] = []
+        for detail in DETAILS:
+            field = self._fields[detail.name]
+            setattr(self, detail.name, field.widget)
+            rows = wide if detail.kind is Kind.LONG_TEXT else narrow
+            rows.append((detail_title(detail), field.layout or field.widget))
+            if detail.kind is Kind.ANIMAL:
+                rows.append(("", self.control))
+        wide += more_rows
         if details.extra:
             listed = " · ".join(f"{heading}: {cell}" for heading, cell in details.extra)
             wide.append((_("From the list"), label(names.shortened(listed, 400), tone="muted")))
         main = self.accept_button(verb, lambda: then(self._details()), self.sample_id)
-        self.lay_out(_two_forms(sample, dose, wide), self.no_limit, self.buttons(main=main))
+        self.lay_out(_two_columns(narrow, wide), self.no_limit, self.buttons(main=main))
         self.product.currentTextChanged.connect(self._check_product)
         self._check_product()
 
@@ -111,21 +95,63 @@ class DetailsDialog(Dialog):
         return replace(
             self._original,
             sample_id=self.sample_id.text().strip(),
-            animal=self.animal.text().strip(),
-            species=Species(self.species.currentData()),
-            collected=day_in(self.collected) if self.dated.isChecked() else None,
-            operator=self.operator.text().strip(),
-            notes=self.notes.toPlainText().strip(),
             control=self.control.isChecked(),
-            batch=self.batch.text().strip(),
-            product=self.product.currentText().strip(),
-            extender=self.extender.text().strip(),
-            hours=self.hours.value() if self.hours.value() >= 0 else None,
+            **{name: field.value() for name, field in self._fields.items()},
         )
 
 
-def _two_forms(left: _Rows, right: _Rows, wide: _Rows) -> QGridLayout:
-    """Side by side, above rows that span both."""
+def _field(detail: Detail, details: Details, known: KnownNames) -> _Field:
+    value = detail.of(details)
+    match detail.kind:
+        case Kind.TEXT | Kind.ANIMAL:
+            is_animal = detail.kind is Kind.ANIMAL
+            line = name_field(value, known.animals) if is_animal else QLineEdit(value)
+            return _Field(line, lambda: line.text().strip())
+        case Kind.LONG_TEXT:
+            lines = QPlainTextEdit(value, tabChangesFocus=True)
+            lines.setFixedHeight(56)
+            return _Field(lines, lambda: lines.toPlainText().strip())
+        case Kind.PRODUCT:
+            return _product_field(value, known.products)
+        case Kind.SPECIES:
+            box = choice({species: names.name(species) for species in Species}, value)
+            return _Field(box, lambda: Species(box.currentData()))
+        case Kind.DATE:
+            return _day_field(value)
+        case Unit() as unit:
+            return _number_field(value, unit)
+
+
+def _product_field(product: str, known: Sequence[str]) -> _Field:
+    box = QComboBox(editable=True)
+    box.addItems(["", *known])
+    box.setCurrentText(product)
+    box.setToolTip(_("It chooses the limit. Products are listed in Settings"))
+    return _Field(box, lambda: box.currentText().strip())
+
+
+def _day_field(day: date | None) -> _Field:
+    # Translators: it stands between "Collected" and a date.
+    dated = tick(_("on"), day is not None)
+    box = date_field(day or date.today())
+    box.setEnabled(dated.isChecked())
+    dated.toggled.connect(box.setEnabled)
+    return _Field(
+        box, lambda: day_in(box) if dated.isChecked() else None, row(dated, box, grow=box)
+    )
+
+
+def _number_field(number: float | None, unit: Unit) -> _Field:
+    box = DecimalBox(minimum=_UNSTATED, maximum=unit.most, suffix=f" {unit.symbol}")
+    box.setSpecialValueText(_("not stated"))
+    box.setValue(_UNSTATED if number is None else number)
+    return _Field(box, lambda: box.value() if box.value() >= 0 else None)
+
+
+def _two_columns(narrow: _Rows, wide: _Rows) -> QGridLayout:
+    """The narrow rows fill the left and then the right, above rows that span both."""
+    half = (len(narrow) + 1) // 2
+    left, right = narrow[:half], narrow[half:]
     grid = QGridLayout()
     grid.setSpacing(8)
     for rows, top, side, span in ((left, 0, 0, 1), (right, 0, 2, 1), (wide, len(left), 0, 3)):

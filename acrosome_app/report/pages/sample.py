@@ -174,8 +174,10 @@ def _stated(details: Details, place: Place) -> list[tuple[str, str]]:
             title = _("Control slide")
         if detail.kind is Kind.SPECIES:
             words = names.capitalised(words)
+        if len(words) > detail.report_characters:
+            words = shortened(words, detail.report_characters)
         if words:
-            rows.append((title, shortened(words, detail.report_characters)))
+            rows.append((title, words))
     return rows
 
 

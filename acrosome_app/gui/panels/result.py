@@ -27,8 +27,8 @@ from acrosome_app.text.translation import _
 class ResultPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.outcome, self.shares = Outcome(), Shares()
         self.counts, self.review, self.model = label(tone="muted"), label(tone="muted"), label()
+        self.outcome, self.shares = Outcome(self.counts, self.review), Shares()
         self.target = QProgressBar(textVisible=False)
         self.target.setToolTip(_("Heads counted, towards the minimum"))
         self.histogram, self.curve = ChartView(_("Score histogram")), ChartView(_("HD curve"))
@@ -46,9 +46,8 @@ class ResultPanel(QFrame):
                 spacing=0,
             )
         )
-        figures = column(self.outcome, self.counts, self.review, spacing=0)
         content = column(
-            figures, self.shares, self.target, self.model, self._charts, grow=self._charts
+            self.outcome, self.shares, self.target, self.model, self._charts, grow=self._charts
         )
         content.addStretch(0)
         self.setProperty("role", "panel")
@@ -72,7 +71,7 @@ class ResultPanel(QFrame):
         )
         set_tone(self.model, "muted" if trusted else "caution")
         show_text(self.counts, _counts(scored) if scored else None)
-        show_text(self.review, wording.review(scored) if scored else None)
+        show_text(self.review, wording.review(scored) if scored and scored.reliable else None)
         self.target.hide()
         if scored and scored.by_model:
             self._show_scores(scored, scored.by_model)

@@ -132,6 +132,7 @@ class ReviewPanel(QFrame):
             if same_images and len(added := self._heads.keys() - dict(before.heads()).keys()) == 1:
                 self._select_in_both(list(added))
         self.gallery.viewport().update()
+        self._show_hint()
         self.methods.show_result(analysis.result)
         self._show_field()
 
@@ -185,13 +186,16 @@ class ReviewPanel(QFrame):
         seen = self.tabs.currentIndex() == _HEADS
         self.keys = heads_in_order(self._analysis, self.order.currentData()) if seen else []
         self.gallery.show_sample_heads(self._analysis.sample, self.keys)
-        self._hint.setText(
-            _(
-                "{heads}. Correct with I, D or N, then confirm the page.",
-                heads=names.heads(len(self.keys)),
-            )
-        )
+        self._show_hint()
         self._select([])
+
+    def _show_hint(self) -> None:
+        heads = names.heads(len(self.keys))
+        if self._analysis.sample.review.counted:
+            hint = _("{heads}. The blind calls stand: a change here is a correction.", heads=heads)
+        else:
+            hint = _("{heads}. Correct with I, D or N, then confirm the page.", heads=heads)
+        self._hint.setText(hint)
 
     def _show_field(self) -> None:
         analysis = self._analysis

@@ -45,7 +45,8 @@ class SamplePanel(QFrame):
         self.again = button(_("Analyse again"), self._analyse_again)
         self._advice = framed(row(self.advice, self.again, grow=self.advice))
         read = button(_("Read…"), lambda: inform(self.window(), self._all_warnings))
-        read.setStyleSheet("padding: 1px 10px")
+        for slim in (self.again, read):
+            slim.setStyleSheet("padding: 1px 10px")
         self._notes = framed(row(self.warnings, read, grow=self.warnings))
         buttons = (
             action_button(actions.details, _("Edit…")),

@@ -37,7 +37,7 @@ class _ClassColumn(QFrame):
 
     def show_set(self, found: TrainingSet) -> None:
         damaged = self._mark is Mark.DAMAGED
-        self._heads = [labelled for labelled in found.heads if labelled.damaged == damaged]
+        self._heads = [one for one in found.heads if one.taught_as_damaged == damaged]
         groups = {name_key(labelled.group) or labelled.image for labelled in self._heads}
         self.heading.setText(
             ngettext(

@@ -1,6 +1,6 @@
 """A verdict with its figure, and what they rest on."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from acrosome_app.domain.results import Result, Verdict
 from acrosome_app.gui.widgets.basic import column, framed, label, set_tone, show_text, tooltip
@@ -13,17 +13,16 @@ _TONES = {Verdict.PASS: "good", Verdict.FAIL: "bad"}
 
 
 class Outcome(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, *facts: QWidget) -> None:
+        """`facts` are about the figure, so they stand above any other count."""
         super().__init__()
         self.verdict, self.reason = label(role="verdict"), label()
         self.caption, self.figure = label(role="heading"), label(role="figure")
         self.interval, self.basis = label(), label(tone="muted")
         self.other_counts = label(tone="caution")
         self._well = framed(column(self.verdict, self.reason, spacing=2), "well", 8)
-        figures = column(
-            self.caption, self.figure, self.interval, self.basis, self.other_counts, spacing=0
-        )
-        self.setLayout(column(self._well, figures, spacing=8))
+        figures = column(self.caption, self.figure, self.interval, self.basis, *facts, spacing=0)
+        self.setLayout(column(self._well, figures, self.other_counts, spacing=8))
 
     def show_result(self, result: Result | None, otherwise: str = "") -> None:
         self._well.setVisible(result is not None)

@@ -125,9 +125,11 @@ def test_a_label_is_corrected_where_it_is_shown(user, labelled, tmp_path):
     write_crops(tmp_path, heads)
     sources = read_folders()
     intact = sources.chosen().count(damaged=False)
+    assert user.dialog.preview.intact.heading.text().startswith(f"{intact} intact")
     user.pick(user.dialog.preview.intact.gallery, 0)
     user.press(user.dialog.preview.intact.gallery, "D")
-    assert sources.chosen().count(damaged=False) == intact - 1
+    assert sum(not head.taught_as_damaged for head in sources.chosen().heads) == intact - 1
+    assert user.dialog.preview.intact.heading.text().startswith(f"{intact - 1} intact")
     user.click("Train")
     user.click("Correct labels…")
     user.press(user.dialog.gallery, "N")

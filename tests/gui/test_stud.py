@@ -268,4 +268,6 @@ def test_a_restore_names_the_reports_that_it_loses_and_overwrites_none(user, lab
     assert "by First" in pdf_pages(tmp_path / f"{number}.pdf")[0]
     assert "by Second" in pdf_pages(tmp_path / f"{number}-A1.pdf")[0]
     (undo,) = lab.home.glob("before-restore-*/*.acrobackup")
-    assert signed_reports_in(undo, lab.home) == {number}
+    assert [(one.number, one.revision) for one in signed_reports_in(undo, lab.home)] == [
+        (number, 0)
+    ]

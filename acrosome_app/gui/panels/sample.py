@@ -46,7 +46,7 @@ class SamplePanel(QFrame):
         self._advice = framed(row(self.advice, self.again, grow=self.advice))
         read = button(_("Read…"), lambda: inform(self.window(), self._all_warnings))
         for slim in (self.again, read):
-            slim.setStyleSheet("padding: 1px 10px")
+            slim.setStyleSheet("padding: 0 10px")
         self._notes = framed(row(self.warnings, read, grow=self.warnings))
         buttons = (
             action_button(actions.details, _("Edit…")),

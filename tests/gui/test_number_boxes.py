@@ -46,7 +46,7 @@ def test_a_limit_is_saved_as_it_was_typed(user, monkeypatch, language, typed):
 
 def test_every_number_is_typed_in_such_a_box(user):
     menus = user.start().menus
-    for action in (menus.settings, menus.setups):
+    for action in (menus.settings, menus.setups, menus.tally):
         user.choose(action)
         kinds = set(map(type, user.dialog.findChildren(QAbstractSpinBox)))
         assert kinds - {QDateEdit} == {DecimalBox}

@@ -2,6 +2,7 @@
 
 from statistics import median
 
+from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.results import Basis, Count, ModelReading, Result, SecondReading, Verdict
 from acrosome_app.domain.samples import Sample
 from acrosome_app.text import grades, models, names
@@ -82,17 +83,17 @@ def correction(result: Result) -> str | None:
     """What was changed afterwards, which is shown beside the first figure."""
     if result.count is None or (change := result.count.correction) is None:
         return None
-    return ngettext(
-        "Later correction by {person}, not blind: {count} call changed, which gives {damaged} "
-        "damaged of {heads} ({figure}). The first calls stand.",
-        "Later correction by {person}, not blind: {count} calls changed, which gives {damaged} "
-        "damaged of {heads} ({figure}). The first calls stand.",
+    words = ngettext(
+        "Later correction, not blind: {count} call changed, which gives {damaged} damaged of "
+        "{heads} ({figure}). The first calls stand.",
+        "Later correction, not blind: {count} calls changed, which gives {damaged} damaged of "
+        "{heads} ({figure}). The first calls stand.",
         change.changed,
-        person=change.by or _("(no name)"),
         damaged=change.against,
         heads=names.heads(change.cells),
         figure=percent(change.fraction),
     )
+    return f"{words} " + _("Corrected by {person}.", person=change.by) if change.by else words
 
 
 def second_count(result: Result) -> str | None:
@@ -173,6 +174,8 @@ def review(result: Result) -> str | None:
     """None when nobody has reviewed anything."""
     if not isinstance(reading := result.reading, ModelReading):
         return None
+    if result.verdict_reason.code is VerdictReason.COUNT_UNFINISHED:
+        return None  # its calls are no review of the model's answers
     if not result.heads.reviewed and reading.fraction == reading.automatic_fraction:
         return None
     reviewed = ngettext(

@@ -9,7 +9,7 @@ from PIL import Image
 from scipy import ndimage as ndi
 from skimage.draw import polygon2mask
 
-from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.analyser import Analyser, measure_for
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.jobs import finish
@@ -31,9 +31,9 @@ def measured(folder: Path, optics: Optics) -> Sample:
 
 
 def boar() -> dict[str, float]:
-    analyser = Analyser(Library(ROOT / "build").load("boar-stained"))
-    sample = finish(analyser.measure([DATA / "boar-stained"], Setup()))
-    analysis = analyser.analyse(sample, Criteria())
+    stored = Library(ROOT / "build").load("boar-stained")
+    sample, _ = finish(measure_for([DATA / "boar-stained"], Setup(), stored))
+    analysis = Analyser(stored).analyse(sample, Criteria())
     return score_heads(DATA / "boar-stained/heads.csv", analysis.sample, analysis.scores)
 
 

@@ -90,8 +90,8 @@ def trial(optics: Optics, starter: bool, change: dict | None, seed: int) -> tupl
     if found is None:
         return np.nan, 1, 0, 0
     disagree = any(notice.code == "committee_disagrees" for notice in found.warnings)
-    held = found.interval[0] <= fraction <= found.interval[1]
-    return 100 * (found.damaged_fraction - fraction), not found.reliable, disagree, held
+    held = found.reading.interval[0] <= fraction <= found.reading.interval[1]
+    return 100 * (found.reading.fraction - fraction), not found.reliable, disagree, held
 
 
 def main() -> None:

@@ -11,7 +11,6 @@ import time
 import traceback
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
@@ -21,25 +20,35 @@ from pypdf import PdfReader
 import acrosome_app.report.pages.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
 from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import Label
+from acrosome_app.domain.models import Signature
 from acrosome_app.domain.optics import Optics
-from acrosome_app.domain.records import Details, Record, Search, new_report_number
-from acrosome_app.domain.results import Criteria
+from acrosome_app.domain.records import (
+    Details,
+    Record,
+    Search,
+    new_report_number,
+    now,
+    report_number,
+)
+from acrosome_app.domain.settings import Settings
+from acrosome_app.domain.staff import Act
 from acrosome_app.io.files import write_whole
 from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.staff.approvals import approve_model
+from acrosome_app.lab.staff.restoring import restore_as
 from acrosome_app.lab.training.kept_labels import keep_labels
-from acrosome_app.readings.guided_count import CountSession
 from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.reports import REPORT_SUFFIXES, write_report
 from acrosome_app.simulation.microscope import Microscope
-from acrosome_app.storage import backup, restoring
+from acrosome_app.storage import backup
 from acrosome_app.storage.home import open_database
 from acrosome_app.storage.library import STARTERS
-from acrosome_app.storage.settings import load_settings
-from tests.support import analysed, write_sample
+from acrosome_app.text.methods import with_its_words
+from tests.support import ROOT, analysed, count_by_eye, tally, write_sample
 
-STAGES = ("analysis", "review", "count", "settings", "backup", "restore", "export")
+STAGES = ("analysis", "review", "count", "settings", "approval", "backup", "restore", "export")
 FIRST_GUESS_SECONDS = 0.3
+OWN_MODEL = "fixture-v1"
 KILLS_PER_LABORATORY = 50
 """Each starts with no records, or backups would soon take all the time."""
 
@@ -47,8 +56,7 @@ KILLS_PER_LABORATORY = 50
 def progress(record: Record) -> list[int]:
     """The worker only ever moves a record forward in this order."""
     sample = record.analysis.sample
-    calls = len(sample.marks) + len(sample.review.tally or ())
-    return [record.revision, bool(record.signature), len(sample.fields), calls]
+    return [record.revision, bool(record.signature), len(sample.fields), len(sample.calls)]
 
 
 class Worker:
@@ -92,23 +100,27 @@ class Worker:
 
     def count(self) -> None:
         record, lab = self.fresh(), self.lab
-        session = CountSession(record.analysis.sample, record.analysis.scores, Criteria())
-        for key in islice(session.waiting(), 2):
-            self.confirmed(lab.call(record.number, key, Label(Mark.DAMAGED), "Worker"))
+        for _ in range(2):
+            record = self.confirmed(count_by_eye(lab, record, lambda _key: Mark.DAMAGED, most=1))
         keep_labels(lab.records, lab.labels)
-        tally = lab.samples.start_tally(Details("tally"))
-        self.confirmed(lab.tally(tally.number, [Label(Mark.INTACT)] * 3))
+        self.confirmed(tally(lab, lab.samples.start_tally(Details("tally")), [Mark.INTACT] * 3))
 
     def settings(self) -> None:
-        self.lab.save_settings(replace(self.lab.settings, operator=str(self.rng.random())))
-        self.lab.library.activate(self.rng.choice(STARTERS))
+        lab = self.lab
+        lab.save_settings(replace(lab.settings, operator=str(self.rng.random())))
+        criteria = replace(lab.settings.criteria, limit_fraction=self.rng.uniform(0.1, 0.3))
+        lab.save_settings(replace(lab.settings, criteria=criteria), "Worker")
+        lab.library.activate(self.rng.choice(STARTERS))
+
+    def approval(self) -> None:
+        approve_model(self.lab, OWN_MODEL, f"Vet {self.rng.random()}")
 
     def backup(self) -> None:
         backup.back_up(self.lab.home, self.backup_file)
 
     def restore(self) -> None:
         self.backup()
-        shutil.rmtree(restoring.restore(self.lab.home, self.backup_file))
+        shutil.rmtree(restore_as(Signature("Worker", now()), self.lab.home, self.backup_file))
 
     def export(self) -> None:
         path = self.folder / "reports" / f"{self.rng.random()}{self.rng.choice(REPORT_SUFFIXES)}"
@@ -146,6 +158,31 @@ def check_report(path: Path) -> None:
         assert text.endswith("\n") and len(set(map(len, csv.reader(text.splitlines())))) == 1
 
 
+def check_log(lab: Lab) -> None:
+    """Every signature, amendment, approval and changed limit has its entry, and the reverse."""
+
+    def logged(act: Act, value: str) -> list[Any]:
+        return [entry.act.values[value] for entry in reversed(lab.staff.log.entries((act,)))]
+
+    revisions = [
+        lab.records.load(listing.number, revision)
+        for listing in lab.records.find(Search())
+        for revision in lab.records.revisions_of(listing.number)
+    ]
+    signed = [one.report_number for one in revisions if one.signature]
+    assert sorted(logged(Act.SIGNED, "report")) == sorted(signed)
+    amended = [report_number(one.number, one.revision - 1) for one in revisions if one.amendment]
+    assert sorted(logged(Act.AMENDED, "report")) == sorted(amended)
+
+    approval = lab.library.load(OWN_MODEL).stamp.approval
+    approvers = [entry.signature.by for entry in lab.staff.log.entries((Act.APPROVED_MODEL,), 1)]
+    assert approvers == ([approval.by] if approval else [])
+
+    first, last = (json.loads(json.dumps(one.limits())) for one in (Settings(), lab.settings))
+    before, after = (logged(Act.CHANGED_LIMITS, value) for value in ("before", "after"))
+    assert [*before, last] == [first, *after]
+
+
 def survive(kills: int) -> Counter[str]:
     """Raises at the first loss or broken file."""
     counts: Counter[str] = Counter()
@@ -160,6 +197,7 @@ def survive(kills: int) -> Counter[str]:
 def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Counter[str]:
     write_sample(folder / "images", 12, 0.3, 0, Microscope(Optics.STAINED, 48, (600, 450), 12))
     lab = Lab(folder / "home")
+    lab.library.import_file(ROOT / f"tests/formats/v2/home/models/{OWN_MODEL}.acromodel")
     lab.library.activate("boar-stained")
     first, analyser = analysed(lab, folder / "images"), lab.editor.analyser()
     counts: Counter[str] = Counter()
@@ -171,7 +209,7 @@ def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Cou
         # The kills spread over the whole of each stage, however fast the machine is.
         longest[stage] *= 0.7 if any("finished" in entry for entry in news) else 1.15
         open_database(lab.home).check()
-        load_settings(lab.home)
+        check_log(lab := Lab(lab.home))
         assert lab.library.active() in STARTERS
         for entry in news:
             if "number" in entry:
@@ -180,9 +218,12 @@ def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Cou
         listed = {listing.number for listing in lab.records.find(Search())}
         assert listed >= numbers
         for record in map(lab.records.load, listed - numbers):
-            again = analyser.analyse(record.analysis.sample, lab.settings.criteria)
-            assert record.is_tally or again.result == record.analysis.result
-            assert lab.records.listings([record.number]) == [listing_of(record)]
+            if (result := record.analysis.result) and not record.is_tally:
+                again = analyser.analyse(record.analysis.sample, result.criteria).result
+                assert result in (again, with_its_words(again))
+            assert result or record.waiting_paths or record.has_new_calls or record.is_tally
+            current = lab.editor.open(record.number)
+            assert lab.records.listings([record.number]) == [listing_of(current)]
         written = set(folder.glob("reports/[!.]*"))
         for path in written - reports | (written & {worker.backup_file}):
             check_report(path)

@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from acrosome_app.domain.calls import Review, Selection
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import Label, TrainingPlan
+from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.results import Verdict
 from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.readiness import readiness
 from acrosome_app.lab.training.retraining import retrain
-from acrosome_app.readings.guided_count import CountSession
-from tests.support import SCOPE, analysed, truth_of, write_sample
+from tests.support import SCOPE, analysed, count_by_eye, truth_of, write_sample
 
 # Its stain hardly shows the ridge that the starter relies on, and shows the cap instead.
 ODD_SCOPE = replace(
@@ -37,7 +35,8 @@ def first_samples(folder, seed, new_samples, fractions=FRACTIONS, heads=HEADS, n
         slide = (heads, fraction, 100 * seed + number, ODD_SCOPE)
         record = analysed(lab, write_sample(folder / f"sample {number}", *slide))
         starter_errors.append(abs(record.analysis.result.reading.fraction - fraction))
-        verdicts.append(_counted(lab, record, truth_of(record, *slide)).analysis.result.verdict)
+        counted = count_by_eye(lab, record, truth_of(record, *slide).get)
+        verdicts.append(counted.analysis.result.verdict)
         if (found := finish(readiness(lab, Optics.STAINED))).is_enough:
             break
     plan = TrainingPlan("own", Optics.STAINED, "counts")
@@ -51,14 +50,3 @@ def first_samples(folder, seed, new_samples, fractions=FRACTIONS, heads=HEADS, n
         errors.append(abs(analysed(lab, images).analysis.result.reading.fraction - fraction))
     decided = sum(verdict in (Verdict.PASS, Verdict.FAIL) for verdict in verdicts)
     return Outcome(len(verdicts), decided, np.mean(starter_errors), np.mean(errors))
-
-
-def _counted(lab, record, truth):
-    """The calls are saved together, which is quicker than one by one and ends the same."""
-    session = CountSession(record.analysis.sample, record.analysis.scores, lab.settings.criteria)
-    for key in iter(session.next_head, None):
-        session.call(key, truth[key])
-    labels = {key: Label(mark, Selection.COUNT) for key, mark in session.calls.items()}
-    sample = replace(record.analysis.sample, review=Review(labels))
-    analysis = lab.editor.analyser(record.model).analyse(sample, lab.settings.criteria)
-    return lab.records.save(replace(record, analysis=analysis))

@@ -53,7 +53,7 @@ def scored(model: Model, heads: list[LabelledHead]) -> list[tuple[bool, float]]:
 
 def scored_in_field(model: Model, image: str) -> list[tuple[bool, float]]:
     sample = finish(measure([BOAR / image], MeasureOptions(Optics.STAINED)))
-    scores = score_all(sample, model)[..., 0].mean(1)
+    scores = model.score(np.array([head.features for _, head in sample.heads()]))[..., 0].mean(1)
     return [
         (row["acrosome"] == "damaged", scores[place])
         for row in boar_labels()

@@ -1,6 +1,7 @@
 """What tests in several folders need."""
 
 import runpy
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ from pypdf import PdfReader
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.measuring import measure
 from acrosome_app.assays.acrosome import ASSAY
-from acrosome_app.domain.calls import CLASSES, Answer, Mark
+from acrosome_app.domain.calls import CLASSES, Answer, Call, Mark, Selection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details
@@ -116,6 +117,13 @@ def tally(lab, record, marks):
         record.number, [session.call(one, record.details.operator) for one in answers]
     )
     return lab.editor.open(record.number)
+
+
+def with_calls(sample, marks, selection):
+    """Only a count's calls are blind."""
+    how = {"selection": selection, "blind": selection is Selection.COUNT, "by": "Tech", "at": None}
+    calls = (Call(mark, cell=sample.position(key), **how) for key, mark in marks.items())
+    return replace(sample, calls=(*sample.calls, *calls))
 
 
 def codes(result):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.analyser import Analyser, measure_for
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Setup
 from acrosome_app.domain.results import Criteria, Verdict
@@ -15,8 +15,8 @@ from tests.support import PHASE_SCOPE, SCOPE, analysed, codes, write_sample
 
 
 def analysis_of(stored, folder, criteria=Criteria()):
-    analyser = Analyser(stored)
-    return analyser.analyse(finish(analyser.measure([folder], Setup())), criteria)
+    sample, _ = finish(measure_for([folder], Setup(), stored))
+    return Analyser(stored).analyse(sample, criteria)
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,10 @@ def test_a_validated_model_finds_the_truth_and_gives_its_verdict(lab, day, name,
     assert result.reading.fraction == pytest.approx(truth, abs=0.035)
     assert result.reading.interval[0] < truth < result.reading.interval[1]
     assert (result.verdict, result.reliable) == (verdict, True)
-    assert list(result.methods.values()) == pytest.approx([truth] * 8, abs=0.1)
-    assert sum(result.curves.sample_counts) == pytest.approx(result.heads.counted, abs=0.01)
+    assert list(result.by_model.methods.values()) == pytest.approx([truth] * 8, abs=0.1)
+    assert sum(result.by_model.curves.sample_counts) == pytest.approx(
+        result.heads.counted, abs=0.01
+    )
 
 
 def test_a_starter_model_gives_a_figure_but_no_verdict(lab, day):
@@ -86,15 +88,15 @@ def test_the_false_alarm_rate_moves_the_flags_and_never_the_percentage(lab, day)
         analysis_of(lab.library.load(), day / "near", Criteria(false_alarm_rate=rate)).result
         for rate in (0.001, 0.3)
     )
-    assert strict.heads_flagged < loose.heads_flagged
-    assert strict.damaged_fraction == loose.damaged_fraction
+    assert strict.heads.flagged < loose.heads.flagged
+    assert strict.reading.fraction == loose.reading.fraction
 
 
 def test_the_same_image_twice_counts_once(lab, small, tmp_path):
     folder = shutil.copytree(small, tmp_path / "copy")
     Image.open(folder / "9-0.png").save(folder / "again.tif")
     once, twice = (analysed(lab, one).analysis.result for one in (small, folder))
-    assert twice.heads_counted == once.heads_counted
+    assert twice.heads.counted == once.heads.counted
     assert codes(twice) - codes(once) == {"duplicate_image"}
 
 

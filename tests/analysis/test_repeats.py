@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
+from acrosome_app.assays.acrosome import ASSAY
 from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
@@ -69,7 +70,7 @@ def test_a_mark_follows_its_cell_to_a_sharper_view_and_back(lab, small, home, tm
     sharper = [digest == second.digest for digest, _ in sample.repeats.values()]
     assert sum(sharper) >= len(second.accepted) - 1  # one head is out of focus in both
     assert "repeated_cells" in codes(analysis.result)
-    session = CountSession(sample, analysis.scores, lab.settings.criteria)
+    session = CountSession(sample, ASSAY, analysis.scores, lab.settings.criteria)
     assert len(list(session.waiting())) == len(sample.counted())
-    without = lab.toggle_field(record.number, second.digest).analysis.sample
+    without = lab.reviews.exclude_field(record.number, second.digest).analysis.sample
     assert without.marks == {key: Mark.DAMAGED}

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from acrosome_app.domain.calls import Mark, Selection
+from acrosome_app.analysis.analyser import measure_for
+from acrosome_app.domain.calls import Mark, Selection, callers
 from acrosome_app.domain.errors import PinError
 from acrosome_app.domain.grades import Defect
 from acrosome_app.domain.herd import Animal
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import Label
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details, Search, State
 from acrosome_app.domain.results import Basis, Criteria, Method
@@ -23,6 +23,7 @@ from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Product, Se
 from acrosome_app.domain.staff import Act
 from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.records.second_count import SecondCount
+from acrosome_app.readings.next_step import listing_of
 from acrosome_app.storage import backup_log
 
 HOME = Path(__file__).parent / "v2/home"
@@ -38,6 +39,14 @@ def old(home):
     return Lab(home)
 
 
+def totals(count):
+    return count.by, count.cells, count.against, count.unclear
+
+
+def answers(calls):
+    return [(call.mark, call.grade, call.defects) for call in calls]
+
+
 def test_the_files_are_of_version_2(tmp_path):
     with closing(sqlite3.connect(shutil.copy(HOME / "records.sqlite", tmp_path))) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
@@ -47,7 +56,7 @@ def test_the_files_are_of_version_2(tmp_path):
 
 
 def test_a_record_keeps_its_details_and_is_found_by_them(old):
-    assert old.open(COUNTED).details == Details(
+    assert old.editor.open(COUNTED).details == Details(
         "S-1",
         "Animal 1",
         collected=date(2026, 3, 2),
@@ -60,50 +69,52 @@ def test_a_record_keeps_its_details_and_is_found_by_them(old):
         extra=(("Pen", "4"), ("Straw", "12")),
     )
     (listing,) = old.records.find(Search(batch="B-7"))
-    assert listing == old.open(COUNTED).listing()
+    assert listing == listing_of(old.editor.open(COUNTED))
     assert (listing.state, listing.limit_fraction) == (State.SIGNED, 0.4)
 
 
 def test_a_guided_count_opens_whole(old):
-    record = old.open(COUNTED)
+    record = old.editor.open(COUNTED)
     result, sample = record.analysis.result, record.analysis.sample
-    assert (result.reading.basis, result.count) == (
+    assert (result.reading.basis, totals(result.count)) == (
         Basis.GUIDED_COUNT,
-        HandCount("Operator", 3, 2, 0),
+        ("Operator", 5, 2, 0),
     )
     assert (result.reading.fraction, *result.reading.interval) == pytest.approx(
         (0.4, 0.11762, 0.76928), abs=1e-5
     )
-    assert result.model_reading.interval == pytest.approx((0, 0.47553), abs=1e-5)
-    shares = {share.name: share.fraction for share in (*result.reading.grades, *result.defects)}
+    assert result.by_model.interval == pytest.approx((0, 0.47553), abs=1e-5)
+    shares = {
+        share.name: share.fraction for share in (*result.reading.grades, *result.count.defects)
+    }
     assert shares == {"NAR": 0.6, "MAR": 0.2, "LAC": 0.2, Defect.BENT_TAIL: 0.4, "Own defect": 0}
-    intact = Label(Mark.INTACT, Selection.COUNT, defects=())
-    missing, loose = (
-        Label(Mark.DAMAGED, Selection.COUNT, grade, (Defect.BENT_TAIL,)) for grade in ("MAR", "LAC")
-    )
-    assert list(sample.review.labels.values()) == [intact, missing, intact, intact, loose]
+    intact = Mark.INTACT, "", ()
+    missing, loose = ((Mark.DAMAGED, grade, (Defect.BENT_TAIL,)) for grade in ("MAR", "LAC"))
+    assert answers(sample.review.counted.values()) == [intact, missing, intact, intact, loose]
     assert [head.thumbnail[:2] for head in sample.counted().values()] == [b"\xff\xd8"] * 5
-    old.amend(COUNTED, "Signer", "Reason", PIN)
-    assert old.mark(COUNTED, [], None).analysis.result.count == result.count
+    old.signing.amend(COUNTED, "Signer", "Reason", PIN)
+    assert totals(old.reviews.mark(COUNTED, [], None).analysis.result.count) == totals(result.count)
 
 
 def test_a_second_count_and_the_outbox_open(old):
-    reader, calls = old.second_calls.of(COUNTED)
-    assert (reader, len(SecondCount(old.open(COUNTED), calls).disputed())) == ("Signer", 1)
+    record = old.editor.open(COUNTED)
+    reader = callers(record.analysis.sample.review.second.values())
+    assert (reader, len(SecondCount(record).disputed())) == ("Signer", 1)
     assert old.outbox.waiting() == [(COUNTED, 0)]
 
 
 def test_a_tally_opens_whole(old):
-    analysis = old.open(TALLIED).analysis
-    damaged = Label(Mark.DAMAGED, grade="MAR")
-    assert analysis.sample.review.tally == (*[Label(Mark.INTACT)] * 3, damaged)
+    analysis = old.editor.open(TALLIED).analysis
+    intact, damaged = (Mark.INTACT, "", None), (Mark.DAMAGED, "MAR", None)
+    assert answers(analysis.sample.review.tally) == [intact, intact, intact, damaged]
     assert (analysis.result.reading.basis, analysis.result.reading.fraction) == (Basis.TALLY, 0.25)
 
 
 def test_labels_keep_their_origin_and_their_corrections(old):
     labels = old.labels.everything(Optics.STAINED)
     marks = [Mark.INTACT, Mark.NOT_A_HEAD, Mark.INTACT, Mark.INTACT, Mark.DAMAGED]
-    assert [one.label.mark for one in labels] == marks
+    assert [one.corrected_to for one in labels] == marks
+    assert labels[1].label.mark is Mark.DAMAGED
     assert labels[-1].label.grade == "LAC"
     origins = {(one.animal, one.label.selection, one.crop[:2]) for one in labels}
     assert origins == {("Animal 1", Selection.COUNT, b"\xff\xd8")}
@@ -127,7 +138,7 @@ def test_technicians_keep_their_pins_and_their_log(old):
         Act.SIGNED,
         Act.RESUMED_MODEL,
     ]
-    assert old.open(COUNTED).signature.with_pin
+    assert old.editor.open(COUNTED).signature.with_pin
     assert old.staff.identify("Signer", PIN).with_pin
     with pytest.raises(PinError):
         old.staff.identify("Signer", "1357")
@@ -157,7 +168,7 @@ def test_settings_and_the_list_of_backups_open_whole(old):
 
 
 def test_a_model_keeps_its_standing_and_scores_and_grades_an_image_as_it_did(old):
-    stamp = old.analyser().stamp
+    stamp = old.editor.analyser().stamp
     assert (stamp.name, stamp.approval.by, stamp.approval.with_pin) == (
         "fixture-v1",
         "Signer",
@@ -165,9 +176,9 @@ def test_a_model_keeps_its_standing_and_scores_and_grades_an_image_as_it_did(old
     )
     assert stamp.suspended and old.library.load().model.gate
     old.library.resume(stamp, old.staff.identify("Signer", PIN), [])
-    analyser = old.analyser()
-    sample = finish(analyser.measure([FIELD], old.settings.setup))
-    (field,), (then,) = sample.fields, old.open(COUNTED).analysis.sample.fields
+    analyser = old.editor.analyser()
+    sample = finish(measure_for([FIELD], old.settings.setup, old.library.load()))[0]
+    (field,), (then,) = sample.fields, old.editor.open(COUNTED).analysis.sample.fields
     keys = [(field.digest, field.place_of(head.x, head.y)) for head in then.heads]
     analysis = analyser.analyse(sample, old.settings.criteria)
     assert [analysis.scores[key] for key in keys] == pytest.approx(SCORES, abs=0.005)

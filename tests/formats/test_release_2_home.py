@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import acrosome_app
+from acrosome_app.domain.calls import callers
 from acrosome_app.domain.optics import Optics
 from acrosome_app.gui import window_state
 from acrosome_app.gui.dialogs.technicians import _line as log_line
@@ -157,8 +158,8 @@ def test_the_products_second_count_herd_and_outbox_are_there(upgraded, home):
     lab = Lab(home)
     products = [(one.name, one.limit_fraction, one.minimum_heads) for one in lab.settings.products]
     assert products == [("Fresh", 0.2, 20), ("Thawed", 0.5, 20)]
-    reader, calls = lab.second_calls.of(LISTED["counted"]["number"])
-    assert (reader, len(calls)) == ("Signer", 40)
+    calls = lab.editor.open(LISTED["counted"]["number"]).analysis.sample.review.second.values()
+    assert (callers(calls), len(calls)) == ("Signer", 40)
     assert [animal.name for animal in lab.herd.animals() if animal.retired] == ["Animal 2"]
     assert lab.outbox.waiting() == [(LISTED["amended"]["number"], 1)]
 

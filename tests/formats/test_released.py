@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from acrosome_app.analysis.analyser import measure_for
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.domain.records import Details, Search
@@ -15,8 +16,8 @@ from acrosome_app.domain.settings import Laboratory, Settings
 from acrosome_app.gui.window_state import recent_numbers
 from acrosome_app.io.labelled_folders import list_labelled
 from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.staff.restoring import restore_backup
 from acrosome_app.lab.training.training_sets import from_labels
-from acrosome_app.storage import restoring
 
 V1 = Path(__file__).parent / "v1"
 NUMBER = "20261225-ABD5BF34"
@@ -28,13 +29,13 @@ def old(request, home):
     if request.param == "folder":
         shutil.copytree(V1 / "home", home, dirs_exist_ok=True)
     else:
-        restoring.restore(home, V1 / "home.acrobackup")
+        restore_backup(home, V1 / "home.acrobackup")
     return Lab(home)
 
 
 def test_records_open_whole(old):
     assert [one.number for one in old.records.find(Search("animal 1"))] == [NUMBER]
-    signed, amended = old.records.load(NUMBER, 0), old.open(NUMBER)
+    signed, amended = old.records.load(NUMBER, 0), old.editor.open(NUMBER)
     assert signed.details == Details(
         "S-1", "Animal 1", collected=date(2026, 3, 2), operator="Operator", notes="Ñ"
     )
@@ -44,7 +45,7 @@ def test_records_open_whole(old):
     )
     assert (signed.signature.by, amended.amendment.why) == ("Signer", "Reason")
     assert [head.thumbnail[:2] for _, head in signed.analysis.sample.heads()] == [b"\xff\xd8"] * 5
-    assert old.mark(NUMBER, [], None).analysis.result.reading.fraction == 0
+    assert old.reviews.mark(NUMBER, [], None).analysis.result.reading.fraction == 0
 
 
 def test_settings_and_labels_open_whole(old):
@@ -58,10 +59,10 @@ def test_settings_and_labels_open_whole(old):
 
 def test_a_model_stays_approved_and_scores_an_image_as_it_did(old):
     """This also fails if a feature's meaning changes, which would mislead every stored model."""
-    analyser = old.analyser()
+    analyser = old.editor.analyser()
     assert (analyser.stamp.name, analyser.stamp.approval.by) == ("fixture-v1", "Approver")
-    sample = finish(analyser.measure([V1 / "field.png"], old.settings.setup))
-    (field,), (then,) = sample.fields, old.open(NUMBER).analysis.sample.fields
+    sample = finish(measure_for([V1 / "field.png"], old.settings.setup, old.library.load()))[0]
+    (field,), (then,) = sample.fields, old.editor.open(NUMBER).analysis.sample.fields
     places = [field.place_of(head.x, head.y) for head in then.heads]
     scores = analyser.analyse(sample, Criteria()).scores
     assert [scores[field.digest, place] for place in places] == pytest.approx(SCORES, abs=0.005)

@@ -6,9 +6,10 @@ from PIL import Image
 from scipy import ndimage as ndi
 from skimage.draw import polygon2mask
 
-from acrosome_app.analysis.analyser import Analyser
+from acrosome_app.analysis.analyser import Analyser, measure_for
 from acrosome_app.analysis.fields import MeasureOptions
-from acrosome_app.analysis.measuring import measure
+from acrosome_app.analysis.measuring import measure, measure_surveyed
+from acrosome_app.analysis.survey import survey
 from acrosome_app.domain.heads import Fault, Rejection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
@@ -27,8 +28,9 @@ def against_reference(folder, sample, scores, tmp_path):
 
 
 def test_stained_boar_heads_are_found_and_scored(data, home, tmp_path):
-    analyser, folder = Analyser(Library(home).load("boar-stained")), data / "boar-stained"
-    analysis = analyser.analyse(finish(analyser.measure([folder], Setup())), Criteria())
+    stored, folder = Library(home).load("boar-stained"), data / "boar-stained"
+    sample, _ = finish(measure_for([folder], Setup(), stored))
+    analysis = Analyser(stored).analyse(sample, Criteria())
     found = against_reference(folder, analysis.sample, analysis.scores, tmp_path)
     assert min(found["recall"], found["precision"], found["auc"]) >= 0.97
     assert found["recall_damaged"] >= 0.96
@@ -72,14 +74,14 @@ def test_ram_heads_measure_as_isas_and_opencasa_found(data):
     ],
 )
 def test_the_optics_are_told_from_the_images(data, name, optics):
-    assert optics_of([data / name], Setup()) is optics
+    assert finish(survey([data / name], Setup())).optics is optics
 
 
 @pytest.fixture
 def hard_case(data):
     def field(name, optics=Optics.PHASE, crops=False):
-        options = MeasureOptions(optics, crops=crops)
-        return finish(measure([data / "hard-cases" / name], options, any_optics=True)).fields[0]
+        surveyed = finish(survey([data / "hard-cases" / name], Setup(), optics, crops=crops))
+        return finish(measure_surveyed(surveyed)).fields[0]
 
     return field
 

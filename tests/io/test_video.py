@@ -5,6 +5,7 @@ import tifffile
 from acrosome_app import api
 from acrosome_app.analysis.fields import MeasureOptions, pixels_of
 from acrosome_app.analysis.measuring import measure
+from acrosome_app.analysis.survey import survey
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics, Setup
 from acrosome_app.io import video
@@ -48,7 +49,7 @@ def test_each_cell_of_a_sweep_counts_once_and_its_frame_is_found_again(tmp_path,
 
 def test_probing_and_showing_a_field_decode_little(tmp_path, decoded):
     path = written(tmp_path / "long.avi", [sweeps.frames()[0]] * 600 + sweeps.frames()[-1:] * 4)
-    assert optics_of([path], Setup()) is Optics.STAINED
+    assert finish(survey([path], Setup())).optics is Optics.STAINED
     assert len(decoded) < 300
     job = measure([written(tmp_path / "a.mp4")], MeasureOptions(Optics.STAINED))
     last = finish(job).fields[-1]

@@ -9,10 +9,10 @@ from sklearn.metrics import roc_auc_score
 from acrosome_app.analysis.analyser import Analyser
 from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.simulated import labelled_slide, measure_simulated
-from acrosome_app.domain.calls import Mark, Review
+from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import Label, TrainingPlan
+from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.samples import Sample
@@ -21,7 +21,7 @@ from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
 from tests.shortcuts import skip_the_choice_of_network
-from tests.support import PHASE_SCOPE, SCOPE, codes, shared_tool
+from tests.support import PHASE_SCOPE, SCOPE, codes, shared_tool, with_calls
 
 
 @pytest.fixture
@@ -62,9 +62,9 @@ def test_blurred_heads_are_left_out_with_a_count_and_do_not_move_the_figure(star
     assert "many_blurred" in codes(result)
     assert all(head.rejection is not Rejection.BLURRED for _, head in blurry.heads())
 
-    judged_by_eye = Review({min(analysis.sample.blurred): Label(Mark.INTACT)})
-    reviewed = analyser.analyse(replace(blurry, review=judged_by_eye), Criteria()).result
-    assert reviewed.heads_counted == result.heads.counted + 1
+    by_eye = with_calls(blurry, {min(analysis.sample.blurred): Mark.INTACT}, Selection.PICKED)
+    reviewed = analyser.analyse(by_eye, Criteria()).result
+    assert reviewed.heads.counted == result.heads.counted + 1
 
 
 def test_a_model_trained_on_soft_images_still_scores_them(home, monkeypatch):

@@ -40,7 +40,7 @@ def test_the_pdf_is_one_page_with_all_that_a_customer_needs(lab, record, tmp_pat
     (page,) = pdf_pages(path)
     expected = (
         "Stud <i>laboratory", f"{record.number}-A1", "=1+1", "<b>Хряк</b>", "a & b", "2026-03-02",
-        f"{result.reading.fraction:.1%}", f"{result.reading.interval[0]:.1%} to {result.reading.interval[1]:.1%}",
+        f"{result.reading.fraction:.1%}", "{:.1%} to {:.1%}".format(*result.reading.interval),
         "Count more heads", "Decision rule", f"{result.heads.counted} heads",
         "Add more images", "HD curve",
         "Hellinger", "lab-v1: validated by", "Signature", "Amended by Vet", "Typo",

@@ -10,16 +10,22 @@ from pathlib import Path
 import pytest
 
 from acrosome_app.domain.errors import AcrosomeError, ModelError
-from acrosome_app.domain.records import Search
+from acrosome_app.domain.models import Signature
+from acrosome_app.domain.records import Search, now
 from acrosome_app.io.drafts import clear_abandoned_drafts, draft_folder
 from acrosome_app.lab.lab import Lab
-from acrosome_app.storage import backup, restoring
+from acrosome_app.lab.staff.restoring import restore_as
+from acrosome_app.storage import backup
 from acrosome_app.storage.automatic_backups import DAILY_BACKUPS_KEPT, back_up_daily
 from acrosome_app.storage.database.connection import DATABASE_FILE, Database
 from acrosome_app.storage.model_file import load_model
 from tests.support import analysed
 
 V1 = Path(__file__).parents[1] / "formats/v1"
+
+
+def restore(home, source):
+    return restore_as(Signature("Vet", now()), home, source)
 
 
 def state(home):
@@ -63,7 +69,7 @@ def test_restoring_gives_exactly_the_backups_state_and_keeps_the_rest(
     analysed(lab, small)
     later = state(home)
     for target in (tmp_path / "new computer", home):
-        kept = restoring.restore(target, file)
+        kept = restore(target, file)
         assert state(target) == then
     assert state(kept) == later
 
@@ -80,7 +86,7 @@ def test_a_restore_that_is_interrupted_ends_at_the_next_start(old, home, tmp_pat
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(shutil, "copy2", until_the_model)
-        restoring.restore(home, file)
+        restore(home, file)
     assert state(home) == then
 
 
@@ -110,9 +116,9 @@ def test_damage_neither_replaces_a_good_backup_nor_is_restored(damage, home, tmp
         archive.writestr("backup.json", '{"version": 1}')
         for file in (home / DATABASE_FILE, *backup.documents_and_models(home)):
             archive.write(file, file.relative_to(home))
-    restoring.restore(home, Path(backup.newest_good(home).path))
+    restore(home, Path(backup.newest_good(home).path))
     with pytest.raises(AcrosomeError, match=r"bad\.acrobackup is damaged"):
-        restoring.restore(home, bad)
+        restore(home, bad)
     assert state(home) == then
 
 
@@ -165,12 +171,12 @@ def test_only_abandoned_drafts_are_cleared(tmp_path):
 
 
 def test_a_mangled_backup_is_refused_or_restored_whole(home, tmp_path):
-    restoring.restore(home, V1 / "home.acrobackup")
+    restore(home, V1 / "home.acrobackup")
     whole, refused = state(home), 0
     for content in mutations((V1 / "home.acrobackup").read_bytes(), 60):
         (file := tmp_path / "a.acrobackup").write_bytes(content)
         try:
-            restoring.restore(home, file)
+            restore(home, file)
         except AcrosomeError as error:
             assert "a.acrobackup" in str(error)
             refused += 1

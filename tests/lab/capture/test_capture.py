@@ -6,7 +6,7 @@ from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Criteria
 from acrosome_app.lab.capture.frames import MOST_BACKLOG, Capture, LiveFrame
 from acrosome_app.lab.capture.target import head_target
-from acrosome_app.lab.records import lab as service_module
+from acrosome_app.lab.records import samples
 from tests.support import one_field
 
 
@@ -41,7 +41,7 @@ def test_swimming_cells_are_not_kept(lab, number):
 
 @pytest.mark.parametrize("seen", [True, False])
 def test_only_a_result_that_was_seen_is_tested_again(lab, number, small, monkeypatch, seen):
-    monkeypatch.setattr(service_module, "_was_undecided", lambda result: result is not None)
+    monkeypatch.setattr(samples, "_was_not_passed", lambda result: result is not None)
     for path in sorted(small.iterdir())[:2]:
         lab.samples.add_images(number, [path])
         record = finish(lab.samples.analyse_waiting(number, result_seen=seen))

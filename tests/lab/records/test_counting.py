@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from acrosome_app.analysis.crops import remeasured
-from acrosome_app.domain.calls import CLASSES, Mark
+from acrosome_app.domain.calls import CLASSES, Answer, Mark
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.labels import Label
 from acrosome_app.domain.messages import VerdictReason
 from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Details, Step
 from acrosome_app.domain.results import Basis, Criteria, Verdict
 from acrosome_app.lab.lab import Lab
+from acrosome_app.lab.records.worklist import step_for
 from acrosome_app.lab.training import oversight
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.training_sets import from_labels
@@ -23,7 +23,15 @@ from acrosome_app.readings.next_step import listing_of
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.report.export.reports import write_report
 from tests.stud import tallied
-from tests.support import analysed, codes, count_by_eye, counted_keys, pdf_pages
+from tests.support import (
+    analysed,
+    codes,
+    count_by_eye,
+    count_session,
+    counted_keys,
+    pdf_pages,
+    tally,
+)
 
 
 def intact(_key):
@@ -35,9 +43,9 @@ def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home,
     record = analysed(lab, day / "good")
     count_by_eye(lab, record, intact, most=15)
     after_a_crash = Lab(home)
-    record = count_by_eye(after_a_crash, after_a_crash.open(record.number), intact)
+    record = count_by_eye(after_a_crash, after_a_crash.editor.open(record.number), intact)
     result = record.analysis.result
-    content = result_json(result, "")
+    content = result_json(result, "", Step.SIGNATURE)
     assert (content["verdict"], content["basis"], content["provisional"]) == (
         "pass",
         "guided count",
@@ -101,8 +109,8 @@ def test_fields_that_disagree_widen_the_variance_that_comparisons_use(lab, small
 
 def test_a_count_that_is_under_way_is_finished_before_signing(lab, day):
     record = analysed(lab, day / "good")
-    assert record.need is Step.SIGNATURE
-    assert count_by_eye(lab, record, intact, most=1).need is Step.COUNT
+    assert step_for(lab, record) is Step.SIGNATURE
+    assert step_for(lab, count_by_eye(lab, record, intact, most=1)) is Step.COUNT
 
 
 def test_a_merged_animal_is_held_out_as_one(lab, small):
@@ -124,25 +132,36 @@ def test_a_fixed_count_does_not_stop_early(lab, small):
     assert count_by_eye(lab, analysed(lab, small), intact).analysis.result.count.cells == 44
 
 
-def test_a_review_of_every_head_gives_a_verdict_under_a_model_that_does_not_fit(home, day):
+def test_only_blind_calls_give_a_verdict_under_a_model_that_does_not_fit(home, day):
     lab = Lab(home)
     lab.library.activate("boar-phase")
     record = analysed(lab, day / "poor")
     assert not record.analysis.result.reliable
-    result = lab.reviews.mark(record.number, counted_keys(record), Mark.DAMAGED).analysis.result
+    marked = lab.reviews.mark(record.number, counted_keys(record), Mark.INTACT)
+    result = marked.analysis.result
+    assert (result.reading.basis, result.verdict, result.reliable) == (
+        Basis.MODEL,
+        Verdict.WITHHELD,
+        False,
+    )
+    session = count_session(lab, marked)
+    calls = [session.call(key, Answer(Mark.DAMAGED), "Tech") for key in list(session.waiting())]
+    lab.records.add_calls(record.number, calls)
+    result = lab.editor.open(record.number).analysis.result
     assert (result.reading.basis, result.verdict, result.reliable) == (
         Basis.FULL_REVIEW,
         Verdict.FAIL,
         True,
     )
-    assert not result.model_reading.reliable
+    assert not result.by_model.reliable
 
 
 def test_a_tally_is_a_full_record(lab, tmp_path):
-    number = lab.samples.start_tally(Details("eyepiece", operator="Tech")).number
-    calls = [Label(Mark.DAMAGED)] * 20 + [Label(Mark.UNCLEAR)] + [Label(Mark.INTACT)] * 180
-    assert lab.tally(number, calls[:-1]).analysis.result.more_heads == 1
-    result = lab.tally(number, calls).analysis.result
+    record = lab.samples.start_tally(Details("eyepiece", operator="Tech"))
+    record = tally(lab, record, [Mark.DAMAGED] * 20 + [Mark.UNCLEAR] + [Mark.INTACT] * 179)
+    assert record.analysis.result.more_heads == 1
+    number, result = record.number, tally(lab, record, [Mark.INTACT]).analysis.result
+    assert set(result_json(result, "", Step.SIGNATURE)["model"].values()) == {None}
     assert (result.verdict, result.reading.basis) == (Verdict.PASS, Basis.TALLY)
     assert result.reading.interval == pytest.approx((0.0657, 0.1494), abs=1e-4)
     signed = Lab(lab.home).signing.sign_off(number, "Vet", result)

@@ -31,12 +31,12 @@ def test_a_record_reopens_whole_and_can_be_reviewed_after_its_images_have_gone(
     record = analysed(lab, shutil.copytree(small, tmp_path / "moved"))
     shutil.rmtree(tmp_path / "moved")
     later = Lab(lab.home)
-    reopened = later.open(record.number)
+    reopened = later.editor.open(record.number)
     assert reopened.analysis.result == record.analysis.result
     assert pictures(reopened) == pictures(record)
-    assert later.mark(record.number, [], None).analysis.result == record.analysis.result
+    assert later.reviews.mark(record.number, [], None).analysis.result == record.analysis.result
     with pytest.raises(AcrosomeError, match="has moved"):
-        finish(later.start_over(record.number))
+        finish(later.samples.start_over(record.number))
 
 
 def test_with_every_head_reviewed_the_figure_is_the_manual_count(lab, small):
@@ -46,7 +46,7 @@ def test_with_every_head_reviewed_the_figure_is_the_manual_count(lab, small):
     lab.reviews.mark(number, keys[7:40], Mark.INTACT)
     result = lab.reviews.mark(number, keys[40:], Mark.NOT_A_HEAD).analysis.result
     assert (result.reading.fraction, result.heads.counted, result.heads.flagged) == (7 / 40, 40, 7)
-    assert result.automatic_fraction == record.analysis.result.reading.fraction
+    assert result.by_model.automatic_fraction == record.analysis.result.reading.fraction
     for _ in range(3):
         undone = lab.reviews.undo(number)
     assert undone.analysis.result == record.analysis.result
@@ -55,9 +55,9 @@ def test_with_every_head_reviewed_the_figure_is_the_manual_count(lab, small):
 def test_restoring_a_head_and_excluding_a_field_change_the_count(lab, small):
     record = analysed(lab, small)
     sample, count = record.analysis.sample, record.analysis.result.heads.counted
-    excluded = lab.toggle_field(record.number, sample.fields[0].digest).analysis.result
-    assert excluded.heads_counted == count - len(sample.fields[0].accepted)
-    lab.toggle_field(record.number, sample.fields[0].digest)
+    excluded = lab.reviews.exclude_field(record.number, sample.fields[0].digest).analysis.result
+    assert excluded.heads.counted == count - len(sample.fields[0].accepted)
+    lab.reviews.include_field(record.number, sample.fields[0].digest)
     rejected = next(key for key, head in sample.heads() if head.rejection)
     assert (
         lab.reviews.mark(record.number, [rejected], Mark.RESTORED).analysis.result.heads.counted
@@ -73,8 +73,8 @@ def test_added_images_narrow_the_interval_and_keep_the_marks(lab, day):
     before, after = (
         one.analysis.result for one in (record, finish(lab.samples.analyse_waiting(record.number)))
     )
-    assert after.interval[1] - after.interval[0] < (before.interval[1] - before.interval[0]) / 2
-    assert (after.heads_reviewed, after.fields_counted) == (1, 19)
+    assert np.ptp(after.reading.interval) < np.ptp(before.reading.interval) / 2
+    assert (after.heads.reviewed, after.heads.fields) == (1, 19)
 
 
 def test_heads_added_to_an_undecided_count_face_a_stricter_test(lab, day, small):
@@ -83,7 +83,7 @@ def test_heads_added_to_an_undecided_count_face_a_stricter_test(lab, day, small)
     lab.samples.add_images(record.number, sorted(small.iterdir())[:1])
     finish(lab.samples.analyse_waiting(record.number))
     later = Lab(lab.home).reviews.mark(record.number, [], None).analysis.result
-    assert np.ptp(later.interval) > 1.25 * np.ptp(record.analysis.result.reading.interval)
+    assert np.ptp(later.reading.interval) > 1.25 * np.ptp(record.analysis.result.reading.interval)
 
 
 def test_marks_follow_their_heads_to_another_model(lab, small):
@@ -126,7 +126,7 @@ def test_nobody_signs_a_figure_that_they_have_not_seen(lab, small):
         lab.signing.sign_off(record.number, "Vet", record.analysis.result)
 
 
-def test_marks_become_labels_that_are_random_only_where_a_whole_field_was_reviewed(lab, small):
+def test_marks_become_labels_that_are_never_random_even_over_a_whole_field(lab, small):
     record = analysed(lab, small, Details("a", "Boar 7"))
     whole, keys = len(record.analysis.sample.fields[0].accepted), counted_keys(record)
     lab.reviews.mark(record.number, keys[: whole + 3], Mark.DAMAGED)
@@ -134,13 +134,13 @@ def test_marks_become_labels_that_are_random_only_where_a_whole_field_was_review
     lab.reviews.mark(record.number, [keys[whole + 2]], None)
     keep_labels(lab.records, lab.labels)
     heads = from_labels(lab.labels, Optics.STAINED).heads
-    assert [head.random for head in heads] == [True] * whole + [False] * 2
+    assert [head.random for head in heads] == [False] * (whole + 2)
     assert {head.group for head in heads} == {"Boar 7"}
     assert from_labels(lab.labels, Optics.PHASE).heads == ()
     labelling = finish(
         start_labelling(small, MeasureOptions(Optics.STAINED), lab.library, lab.labels)
     )
-    assert list(labelling.labels) == keys[: whole + 2]
+    assert not labelling.labels
     lab.samples.delete(record.number)
     assert from_labels(lab.labels, Optics.STAINED).heads == ()
 
@@ -169,7 +169,8 @@ def test_two_writers_keep_each_others_marks(lab, small):
     with ThreadPoolExecutor(2) as pool:
         list(
             pool.map(
-                lambda k: writers[k % 2].mark(record.number, [keys[k]], Mark.DAMAGED), range(6)
+                lambda k: writers[k % 2].reviews.mark(record.number, [keys[k]], Mark.DAMAGED),
+                range(6),
             )
         )
     assert set(lab.editor.open(record.number).analysis.sample.marks) == set(keys)
@@ -185,15 +186,19 @@ def test_undo_never_takes_back_another_writers_mark(lab, small):
 
 def test_a_mark_keeps_how_its_head_was_chosen(lab, small):
     record = analysed(lab, small)
-    for key, selection in zip(counted_keys(record), Selection, strict=False):
-        lab.reviews.mark(record.number, [key], Mark.INTACT, selection)
-    labels = Lab(lab.home).editor.open(record.number).analysis.sample.review.labels
-    assert [label.selection for label in labels.values()] == list(Selection)
+    on_a_page, picked = counted_keys(record)[:2]
+    lab.reviews.confirm(record.number, [on_a_page])
+    lab.reviews.mark(record.number, [on_a_page, picked], Mark.UNCLEAR)
+    marked = Lab(lab.home).editor.open(record.number).analysis.sample.review.marked
+    assert [(call.mark, call.selection) for call in marked.values()] == [
+        (Mark.UNCLEAR, Selection.PAGE),
+        (Mark.UNCLEAR, Selection.PICKED),
+    ]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the victims are forked")
 def test_being_killed_loses_nothing():
-    code = "from tests.kills import survive; print(survive(21)['confirmed changes'])"
+    code = "from tests.kills import survive; print(survive(24)['confirmed changes'])"
     run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert int(run.stdout) > 0

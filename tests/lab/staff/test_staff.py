@@ -49,7 +49,10 @@ def test_nothing_changes_without_the_right_pin(lab, record, home, by, pin):
             act()
     stored = Lab(home)
     assert (stored.settings, stored.staff.pins_are_on()) == (before, True)
-    assert (stored.open(record.number).signature, stored.open(other.number).revision) == (None, 0)
+    assert (
+        stored.editor.open(record.number).signature,
+        stored.editor.open(other.number).revision,
+    ) == (None, 0)
 
 
 def test_each_act_is_logged_under_the_listed_name(lab, record):
@@ -69,10 +72,10 @@ def test_a_failed_sample_needs_a_pin_to_become_a_laxer_product(lab):
     with pytest.raises(PinError):
         lab.samples.edit(number, Details("a", product="Thawed"))
     assert (
-        lab.samples.edit(number, Details("a", product="Thawed"), "Vet", PIN).listing().verdict
+        lab.samples.edit(number, Details("a", product="Thawed"), "Vet", PIN).analysis.result.verdict
         == "pass"
     )
-    assert logged(lab)[0] == (Act.RAISED_LIMIT, "Vet")
+    assert logged(lab)[0] == (Act.EASED_TERMS, "Vet")
 
 
 def test_five_wrong_pins_lock_a_name_for_five_minutes(lab, record, monkeypatch):

@@ -1,19 +1,18 @@
 """Marks and added heads must not steer the figure or the verdict."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from acrosome_app.analysis.analyser import Analyser
-from acrosome_app.domain.calls import Mark, Review, Selection
-from acrosome_app.domain.labels import Label
+from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.messages import VerdictReason
+from acrosome_app.domain.records import Step
 from acrosome_app.domain.results import Criteria, Method, Verdict
 from acrosome_app.readings.verdict import Z_WHEN_EXTENDED
 from acrosome_app.report.export.json_output import result_json
 from acrosome_app.text import results
 from tests.scored_samples import approved_model, heads_of, sample_of_heads
+from tests.support import with_calls
 
 ERROR_RATE = 0.12  # an AUC of 0.95
 
@@ -30,8 +29,8 @@ def unreviewed(analyser, rng, damaged=40, heads=200, criteria=Criteria()):
 
 
 def marked(analyser, analysis, truth, keys, selection):
-    labels = {key: Label(Mark.DAMAGED if truth[key] else Mark.INTACT, selection) for key in keys}
-    sample = replace(analysis.sample, review=Review(labels))
+    marks = {key: Mark.DAMAGED if truth[key] else Mark.INTACT for key in keys}
+    sample = with_calls(analysis.sample, marks, selection)
     return analyser.analyse(sample, analysis.result.criteria).result
 
 
@@ -46,22 +45,31 @@ def test_no_way_of_reviewing_moves_the_figure_by_a_point(analyser):
             (flagged, Selection.PAGE),
             (sorted(truth, key=lambda key: abs(analysis.scores[key] - 0.5))[:40], Selection.PICKED),
         )
-        figures = [marked(analyser, analysis, truth, *way).damaged_fraction for way in ways]
+        figures = [marked(analyser, analysis, truth, *way).reading.fraction for way in ways]
         shifts.append([analysis.result.reading.fraction, *figures])
     errors = np.subtract(shifts, 0.2)
     assert abs(errors.mean(0)[1:] - errors.mean(0)[0]).max() < 0.01
     assert (errors.std(0)[3:] < 0.9 * errors.std(0)[0]).all()
 
 
-@pytest.mark.parametrize("selection", Selection)
+@pytest.mark.parametrize("selection", [Selection.RANDOM, Selection.PAGE, Selection.PICKED])
 def test_a_mark_that_agrees_with_a_certain_score_changes_nothing_visible(analyser, selection):
     analysis, truth = unreviewed(analyser, np.random.default_rng(2), damaged=24)
     before = analysis.result
     after = marked(analyser, analysis, truth, [min(truth, key=analysis.scores.get)], selection)
-    assert (after.damaged_fraction, *after.interval) == pytest.approx(
-        (before.damaged_fraction, *before.interval), abs=0.0002
+    assert (after.reading.fraction, *after.reading.interval) == pytest.approx(
+        (before.reading.fraction, *before.reading.interval), abs=0.0002
     )
     assert (results.figure(after), after.verdict) == (results.figure(before), before.verdict)
+
+
+def test_a_count_that_has_begun_leaves_the_figure_and_holds_the_verdict_back(analyser):
+    analysis, truth = unreviewed(analyser, np.random.default_rng(2), damaged=10)
+    after = marked(
+        analyser, analysis, truth, [min(truth, key=analysis.scores.get)], Selection.COUNT
+    )
+    assert results.figure(after) == results.figure(analysis.result)
+    assert (analysis.result.verdict, after.verdict) == (Verdict.PASS, Verdict.COUNT_MORE)
 
 
 def test_picked_marks_that_contradict_a_pass_withhold_it(analyser):
@@ -72,7 +80,7 @@ def test_picked_marks_that_contradict_a_pass_withhold_it(analyser):
     assert analysis.result.verdict is Verdict.PASS
     assert (result.verdict, result.verdict_reason.code) == (
         Verdict.WITHHELD,
-        VerdictReason.PICKED_MARKS,
+        VerdictReason.STEERED,
     )
     assert "40 single marks do not move the figure" in results.review(result)
 
@@ -95,7 +103,7 @@ def test_counting_on_passes_a_sample_at_the_limit_at_most_35_times_in_1000(analy
 def test_the_heads_asked_for_are_those_of_the_reason(analyser):
     rng = np.random.default_rng(5)
     for damaged, heads in ((10, 120), (28, 200), (4, 200)):
-        content = result_json(unreviewed(analyser, rng, damaged, heads)[0].result, "")
+        content = result_json(unreviewed(analyser, rng, damaged, heads)[0].result, "", Step.NOTHING)
         if content["verdict"] == "pass":
             assert content["more_heads"] == 0
         else:
@@ -118,7 +126,7 @@ def test_the_published_hdy_can_give_the_figure(analyser):
     result = unreviewed(analyser, np.random.default_rng(7), criteria=criteria)[0].result
     assert (
         result.reading.fraction
-        == result.methods[Method.PUBLISHED_HDY]
-        != result.methods[Method.HDY]
+        == result.by_model.methods[Method.PUBLISHED_HDY]
+        != result.by_model.methods[Method.HDY]
     )
     assert result.reading.interval[0] < result.reading.fraction < result.reading.interval[1]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -149,9 +150,18 @@ def test_the_log_reads_as_it_did(upgraded, home):
 
 def test_the_labels_keep_their_heads_classes_and_correction(upgraded, home):
     labels = Lab(home).labels.everything(Optics.STAINED)
-    now = [(one.head.x, one.head.y, one.animal, one.label.mark, one.label.grade) for one in labels]
+    now = [
+        (one.head.x, one.head.y, one.animal, one.corrected_to, one.label.grade) for one in labels
+    ]
     then = [(x, y, animal, mark, grade) for animal, _chosen, mark, grade, x, y in SAID["labels"]]
     assert now == then
+
+
+def test_only_labels_given_blind_are_still_a_random_draw(upgraded, home):
+    labels = Lab(home).labels.everything(Optics.STAINED)
+    then = Counter(animal for animal, chosen, *_ in SAID["labels"] if chosen in ("random", "blind"))
+    assert then.pop("Animal 6") == 12  # the whole field of a confirmed page
+    assert Counter(one.animal for one in labels if one.label.random) == then
 
 
 def test_the_products_second_count_herd_and_outbox_are_there(upgraded, home):

@@ -101,6 +101,8 @@ class Editor:
             result = latest.analysis.result
             if result and result.count and result.count.disagreement is not None:
                 suspend_if_drifted(latest.model, self.records, self.library)
+                if latest.terms and not self.stands(latest.terms):  # or it could not be signed
+                    latest = self.save(self.judged(latest))
         return latest
 
 

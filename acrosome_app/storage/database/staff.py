@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.names import name_key
 from acrosome_app.domain.staff import Act, LogEntry, Technician
 from acrosome_app.io.files import replacing, write_whole
@@ -58,14 +59,20 @@ class Log:
         that a crash has cut short. Writing the draft first shows that the disk has room for it.
         """
         name = path.relative_to(self._database.path.parent).as_posix()
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        committed = False
+        try:
+            with replacing(path) as draft:
+                draft.write_bytes(content)
+                with self._database.transaction() as connection:
+                    write_entry(connection, entry)
+                    query = "INSERT OR REPLACE INTO logged_files VALUES (?, ?)"
+                    connection.execute(query, (name, content))
+                committed = True
             with self._database.transaction() as connection:
-                write_entry(connection, entry)
-                query = "INSERT OR REPLACE INTO logged_files VALUES (?, ?)"
-                connection.execute(query, (name, content))
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM logged_files WHERE name = ?", (name,))
+                connection.execute("DELETE FROM logged_files WHERE name = ?", (name,))
+        except AcrosomeError:
+            if not committed:  # otherwise the change stands, and the next start completes the file
+                raise
 
     def finish_files(self) -> None:
         with self._database.reading() as connection:

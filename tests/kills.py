@@ -18,6 +18,7 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 import acrosome_app.report.pages.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
+from acrosome_app.storage.model_file import load_model
 from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.models import Signature
@@ -48,7 +49,7 @@ from tests.support import ROOT, analysed, count_by_eye, tally, write_sample
 
 STAGES = ("analysis", "review", "count", "settings", "approval", "backup", "restore", "export")
 FIRST_GUESS_SECONDS = 0.3
-OWN_MODEL = "fixture-v1"
+OWN_MODEL = ROOT / "tests/formats/v2/home/models/fixture-v1.acromodel"
 KILLS_PER_LABORATORY = 50
 """Each starts with no records, or backups would soon take all the time."""
 
@@ -113,7 +114,7 @@ class Worker:
         lab.library.activate(self.rng.choice(STARTERS))
 
     def approval(self) -> None:
-        approve_model(self.lab, OWN_MODEL, f"Vet {self.rng.random()}")
+        approve_model(self.lab, self.lab.library.add(load_model(OWN_MODEL)), "Worker")
 
     def backup(self) -> None:
         backup.back_up(self.lab.home, self.backup_file)
@@ -174,9 +175,8 @@ def check_log(lab: Lab) -> None:
     amended = [report_number(one.number, one.revision - 1) for one in revisions if one.amendment]
     assert sorted(logged(Act.AMENDED, "report")) == sorted(amended)
 
-    approval = lab.library.load(OWN_MODEL).stamp.approval
-    approvers = [entry.signature.by for entry in lab.staff.log.entries((Act.APPROVED_MODEL,), 1)]
-    assert approvers == ([approval.by] if approval else [])
+    approved = [name for name in lab.library.names() if lab.library.load(name).stamp.approval]
+    assert sorted(logged(Act.APPROVED_MODEL, "model")) == sorted(approved)
 
     first, last = (json.loads(json.dumps(one.limits())) for one in (Settings(), lab.settings))
     before, after = (logged(Act.CHANGED_LIMITS, value) for value in ("before", "after"))
@@ -197,7 +197,6 @@ def survive(kills: int) -> Counter[str]:
 def one_laboratory(folder: Path, seeds: range, longest: dict[str, float]) -> Counter[str]:
     write_sample(folder / "images", 12, 0.3, 0, Microscope(Optics.STAINED, 48, (600, 450), 12))
     lab = Lab(folder / "home")
-    lab.library.import_file(ROOT / f"tests/formats/v2/home/models/{OWN_MODEL}.acromodel")
     lab.library.activate("boar-stained")
     first, analyser = analysed(lab, folder / "images"), lab.editor.analyser()
     counts: Counter[str] = Counter()

@@ -88,7 +88,7 @@ def test_a_mark_follows_its_head_into_the_finished_picture(follow, pictures, lab
     found = sample.counted()[new_key]
     assert (len(sample.fields), mark) == (1, Mark.DAMAGED)
     assert (found.x, found.y) == pytest.approx((head.x, head.y), abs=2)
-    assert not lab.reviews.can_undo(follow.number)
+    assert not lab.reviews.can_undo(lab.editor.open(follow.number))
 
 
 def test_each_picture_under_a_reused_name_counts_once(follow, pictures, tmp_path):

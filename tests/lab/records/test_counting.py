@@ -161,7 +161,8 @@ def test_a_tally_is_a_full_record(lab, tmp_path):
     record = tally(lab, record, [Mark.DAMAGED] * 20 + [Mark.UNCLEAR] + [Mark.INTACT] * 179)
     assert record.analysis.result.more_heads == 1
     number, result = record.number, tally(lab, record, [Mark.INTACT]).analysis.result
-    assert set(result_json(result, "", Step.SIGNATURE)["model"].values()) == {None}
+    model = result_json(result, "", Step.SIGNATURE)["model"]
+    assert model == dict.fromkeys(("name", "status", "optics", "sha256")) | {"validated": False}
     assert (result.verdict, result.reading.basis) == (Verdict.PASS, Basis.TALLY)
     assert result.reading.interval == pytest.approx((0.0657, 0.1494), abs=1e-4)
     signed = Lab(lab.home).signing.sign_off(number, "Vet", result)

@@ -18,7 +18,6 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 import acrosome_app.report.pages.pdf  # noqa: F401  Loaded once, so that kills do not fall in imports.
-from acrosome_app.storage.model_file import load_model
 from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.models import Signature
@@ -44,6 +43,7 @@ from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.storage import backup
 from acrosome_app.storage.home import open_database
 from acrosome_app.storage.library import STARTERS
+from acrosome_app.storage.model_file import load_model
 from acrosome_app.text.methods import with_its_words
 from tests.support import ROOT, analysed, count_by_eye, tally, write_sample
 

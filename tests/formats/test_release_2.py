@@ -23,6 +23,7 @@ from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Product, Se
 from acrosome_app.domain.staff import Act
 from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.records.second_count import SecondCount
+from acrosome_app.lab.staff.approvals import resume_model
 from acrosome_app.readings.next_step import listing_of
 from acrosome_app.storage import backup_log
 
@@ -164,7 +165,8 @@ def test_settings_and_the_list_of_backups_open_whole(old):
         decimal_comma=True,
         language="es",
     )
-    assert [entry.path for entry in backup_log.entries(old.home)] == ["/backups/home.acrobackup"]
+    before_the_update, *stored = (entry.path for entry in backup_log.entries(old.home))
+    assert (Path(before_the_update).is_file(), stored) == (True, ["/backups/home.acrobackup"])
 
 
 def test_a_model_keeps_its_standing_and_scores_and_grades_an_image_as_it_did(old):
@@ -175,7 +177,7 @@ def test_a_model_keeps_its_standing_and_scores_and_grades_an_image_as_it_did(old
         True,
     )
     assert stamp.suspended and old.library.load().model.gate
-    old.library.resume(stamp, old.staff.identify("Signer", PIN), [])
+    resume_model(old, stamp, "Signer", PIN)
     analyser = old.editor.analyser()
     sample = finish(measure_for([FIELD], old.settings.setup, old.library.load()))[0]
     (field,), (then,) = sample.fields, old.editor.open(COUNTED).analysis.sample.fields

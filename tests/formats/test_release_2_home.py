@@ -27,6 +27,8 @@ OPEN = {report: said for report, said in SAID["revisions"].items() if report not
 PINS = {"Signer": "2468", "Operator": "1357"}
 DETAILS = "number sample_id animal control batch product extender hours collected analysed state"
 OF_A_HEAD = "image x y length_px width_px score reviewed_as image_sha256 apex_x apex_y"
+NO_MODEL = {"name": None, "status": None, "validated": False, "optics": None, "sha256": None}
+"""Release 2 named a model for a tally, in which it had played no part."""
 
 
 @pytest.fixture
@@ -73,7 +75,8 @@ def test_signed_revisions_give_every_key_and_cell_as_they_did(each_way, tmp_path
     assert len(SIGNED) == 5
     for report, said in SIGNED.items():
         content = json.loads(json.dumps(acrosome_app.open_record(report).to_dict()))
-        assert without_new_keys(content, said["json"]) == said["json"]
+        no_model = {"model": NO_MODEL} if said["json"]["basis"] == "tally" else {}
+        assert without_new_keys(content, said["json"]) == said["json"] | no_model
         for table, lines in tables_of(report, tmp_path).items():
             then = list(csv.reader(said[table]))
             assert [row[: len(then[0])] for row in csv.reader(lines)] == then

@@ -153,8 +153,17 @@ def test_the_log_reads_as_it_did(upgraded, home):
 
 def test_the_labels_keep_their_heads_classes_and_correction(upgraded, home):
     labels = Lab(home).labels.everything(Optics.STAINED)
+    (first,) = (one.label for one in labels if one.label.mark is not one.corrected_to)
+    assert (first.mark, first.grade, first.random) == ("damaged", "MAR", True)
     now = [
-        (one.head.x, one.head.y, one.animal, one.corrected_to, one.label.grade) for one in labels
+        (
+            one.head.x,
+            one.head.y,
+            one.animal,
+            one.corrected_to,
+            "" if one.label is first else one.label.grade,
+        )
+        for one in labels
     ]
     then = [(x, y, animal, mark, grade) for animal, _chosen, mark, grade, x, y in SAID["labels"]]
     assert now == then

@@ -5,21 +5,14 @@ from collections.abc import Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from acrosome_app.domain.details import DETAILS
 from acrosome_app.gui.widgets.basic import choice, column, label, set_options
 from acrosome_app.io.tables import Table, heading_key
 from acrosome_app.text.translation import N_, _
 
 MEANINGS = {
     "sample": N_("Sample"),
-    "animal": N_("Animal"),
-    "species": N_("Species"),
-    "collected": N_("Collected"),
-    "batch": N_("Batch"),
-    "product": N_("Product"),
-    "extender": N_("Extender"),
-    "hours": N_("In storage"),
-    "operator": N_("Operator"),
-    "notes": N_("Notes"),
+    **{detail.name: detail.title.template for detail in DETAILS},
     "damaged percent": N_("Percent damaged"),
     "damaged": N_("Damaged heads"),
     "intact": N_("Intact heads"),

@@ -44,12 +44,12 @@ _FORMATS: dict[str, dict[str, object]] = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SelftestResult:
     passed: bool
     summary: str
 
 
-def run_selftest() -> Job[Outcome]:
+def run_selftest() -> Job[SelftestResult]:
     lines, passed = [], True
     with tempfile.TemporaryDirectory() as folder:
         checks = _Checks(Path(folder))
@@ -78,7 +78,7 @@ def run_selftest() -> Job[Outcome]:
         _("Result: PASSED") if passed else _("Result: FAILED. Install the program again."),
         _("All data were simulated. This checks the installation, not accuracy on real semen."),
     )
-    return Outcome(passed, "\n".join(summary))
+    return SelftestResult(passed, "\n".join(summary))
 
 
 class _Checks:

@@ -49,7 +49,7 @@ def detect(
     ] = None,
 ) -> None:
     """Find the sperm heads of each image, without scoring them."""
-    from acrosome_app.analysis import warnings
+    from acrosome_app.readings import warnings
     from acrosome_app.analysis.fields import MeasureOptions
     from acrosome_app.analysis.measuring import measure
 

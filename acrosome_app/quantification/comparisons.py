@@ -17,7 +17,7 @@ _FEWEST_READINGS_FOR_A_SLOPE = 4
 
 
 @dataclass(frozen=True)
-class Reading:
+class MeasuredShare:
     share: float
     variance: float
     heads: int
@@ -31,14 +31,14 @@ class Pooled:
     heads: int
 
 
-def replicates_agree(readings: Sequence[Reading]) -> bool:
+def replicates_agree(readings: Sequence[MeasuredShare]) -> bool:
     """Cochran's Q at 5%. For two readings it is the usual test of their difference."""
     shares, weights = _shares(readings), 1 / _variances(readings)
     spread = weights @ (shares - np.average(shares, weights=weights)) ** 2
     return bool(chdtrc(len(readings) - 1, spread) >= _SIGNIFICANCE)
 
 
-def pool(readings: Sequence[Reading]) -> Pooled:
+def pool(readings: Sequence[MeasuredShare]) -> Pooled:
     """Counting noise averages out. The rest of each variance may be shared, so it does not."""
     shares, heads = _shares(readings), np.array([reading.heads for reading in readings])
     weights = heads / heads.sum()
@@ -53,12 +53,12 @@ def pool(readings: Sequence[Reading]) -> Pooled:
     return Pooled(share, ends, counting + shared**2, int(heads.sum()))
 
 
-def change(readings: Sequence[Reading]) -> float:
+def change(readings: Sequence[MeasuredShare]) -> float:
     """Of the last reading, from the mean of those before it."""
     return readings[-1].share - pool(readings[:-1]).share
 
 
-def has_risen(readings: Sequence[Reading]) -> bool:
+def has_risen(readings: Sequence[MeasuredShare]) -> bool:
     """Whether readings in time order end in a jump, or climb steadily, beyond their own noise."""
     if len(readings) < 2:
         return False
@@ -116,9 +116,9 @@ class ReaderAgreement:
         return bool(2 * bdtr(fewer, self.disagreements, 0.5) < _SIGNIFICANCE)
 
 
-def _shares(readings: Sequence[Reading]) -> Array:
+def _shares(readings: Sequence[MeasuredShare]) -> Array:
     return np.array([reading.share for reading in readings])
 
 
-def _variances(readings: Sequence[Reading]) -> Array:
+def _variances(readings: Sequence[MeasuredShare]) -> Array:
     return np.array([reading.variance for reading in readings])

@@ -20,7 +20,7 @@ from acrosome_app.gui.bench import feeds
 from acrosome_app.gui.bench.sources import Camera, remember_source
 from acrosome_app.lab.capture import demo_sweep
 from acrosome_app.lab.capture import frames as capture
-from acrosome_app.lab.capture.live_outlines import Standing
+from acrosome_app.lab.capture.live_outlines import OutlineState
 from acrosome_app.simulation.sweep import simulate_sweep
 from tests.support import SCOPE, one_field
 
@@ -167,16 +167,16 @@ def test_outlines_follow_the_stage_and_show_what_is_counted(user, camera):
         return [o.points.mean(0) for o in live.view.outlines if o.standing is standing]
 
     show(user, live, view(0))
-    assert centres(Standing.NEW) and not centres(Standing.COUNTED)
+    assert centres(OutlineState.NEW) and not centres(OutlineState.COUNTED)
     assert (live.focus.text(), live.exposure.text()) == ("✓ Sharp", "✓ Well lit")
     key(user, "Space")
     key(user, "Space")
     assert live.pictures.text() == "1 picture taken"
-    assert len(centres(Standing.COUNTED)) == live.session.counted > 5
+    assert len(centres(OutlineState.COUNTED)) == live.session.counted > 5
     show(user, live, *map(view, range(20, 301, 20)))
     truth = np.array([(head.cell.x - 300, head.cell.y) for head in sweep.truth])
-    assert centres(Standing.COUNTED)
-    for centre in centres(Standing.COUNTED):
+    assert centres(OutlineState.COUNTED)
+    for centre in centres(OutlineState.COUNTED):
         assert np.hypot(*(truth - centre).T).min() < 8
         assert centre[0] < 300
 

@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 from acrosome_app.quantification.comparisons import (
+    MeasuredShare,
     ReaderAgreement,
-    Reading,
     has_risen,
     pool,
     replicates_agree,
@@ -14,7 +14,7 @@ from acrosome_app.quantification.comparisons import (
 
 def counted(damaged, heads=200, model_error=0):
     smoothed = (damaged + 1) / (heads + 2)
-    return Reading(damaged / heads, smoothed * (1 - smoothed) / heads + model_error**2, heads)
+    return MeasuredShare(damaged / heads, smoothed * (1 - smoothed) / heads + model_error**2, heads)
 
 
 def test_pooled_counts_are_one_larger_count():

@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from acrosome_app.domain.colours import DARK
-from acrosome_app.lab.capture.live_outlines import Outline, Standing
+from acrosome_app.lab.capture.live_outlines import Outline, OutlineState
 from acrosome_app.text.translation import _
 
 _STYLES = {
-    Standing.COUNTED: ("#27e06b", Qt.PenStyle.SolidLine, "✓"),
-    Standing.NEW: ("#ffe14d", Qt.PenStyle.SolidLine, "+"),
-    Standing.UNUSABLE: ("#f2f2f2", Qt.PenStyle.DashLine, ""),
+    OutlineState.COUNTED: ("#27e06b", Qt.PenStyle.SolidLine, "✓"),
+    OutlineState.NEW: ("#ffe14d", Qt.PenStyle.SolidLine, "+"),
+    OutlineState.UNUSABLE: ("#f2f2f2", Qt.PenStyle.DashLine, ""),
 }
 _STALE_OPACITY = 0.3
 
@@ -52,7 +52,7 @@ class LiveView(QWidget):
                 _paint_head(painter, shape.translated(area.topLeft()), outline.standing)
 
 
-def _paint_head(painter: QPainter, shape: QPolygonF, standing: Standing) -> None:
+def _paint_head(painter: QPainter, shape: QPolygonF, standing: OutlineState) -> None:
     """Over a dark edge, so that it shows on any background."""
     colour, style, sign = _STYLES[standing]
     for pen in (QPen(QColor(0, 0, 0, 90), 3), QPen(QColor(colour), 1.6, style)):

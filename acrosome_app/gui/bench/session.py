@@ -15,7 +15,7 @@ from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.tasks import TaskQueue
 from acrosome_app.lab.capture.frames import MOST_BACKLOG, Capture, LiveFrame
-from acrosome_app.lab.capture.live_outlines import Outline, Preview, counted_places, preview
+from acrosome_app.lab.capture.live_outlines import Outline, OutlinedFrame, counted_places, preview
 from acrosome_app.lab.capture.target import head_target, heads_counted
 from acrosome_app.text.translation import _
 
@@ -47,7 +47,7 @@ class LiveSession(QObject):
         """Why no frames are coming."""
         self.frame: LiveFrame | None = None
         self.image = QImage()
-        self.preview: Preview | None = None
+        self.preview: OutlinedFrame | None = None
         self._controller = controller
         self._closed = self._begun = False
         self._requested = 0
@@ -118,7 +118,7 @@ class LiveSession(QObject):
             self.changed.emit()
 
     def _find_heads(self, frame: LiveFrame) -> None:
-        def find() -> Preview | None:
+        def find() -> OutlinedFrame | None:
             return preview(
                 frame, lab.editor.analyser(record.model).model.card.optics, record.setup, params
             )
@@ -129,7 +129,7 @@ class LiveSession(QObject):
             lab, record, params = self._controller.lab, self.record, self._params
             self._previews.run(find, self._found_heads, otherwise=self._fail)
 
-    def _found_heads(self, found: Preview | None) -> None:
+    def _found_heads(self, found: OutlinedFrame | None) -> None:
         self.preview = found
         if found and found.field.accepted:
             self._params = found.field.params

@@ -19,7 +19,7 @@ from acrosome_app.gui.widgets.basic import (
     row,
 )
 from acrosome_app.gui.widgets.call_keys import DEFECTS_HINT
-from acrosome_app.gui.widgets.outcome import Outcome
+from acrosome_app.gui.widgets.verdict_card import VerdictCard
 from acrosome_app.quantification.guided import LOOKS
 from acrosome_app.readings.guided_count import CountSession
 from acrosome_app.readings.next_step import listing_of
@@ -88,7 +88,7 @@ class GuidedCountDialog(CallingDialog):
         )
 
     def _end(self) -> QLayout:
-        self.outcome = Outcome()
+        self.outcome = VerdictCard()
         self._sign = button(_("Sign off…"), self._then(self._menus.sign_off.trigger), primary=True)
         self._add = button(
             _("Add images…"), self._then(self._menus.add_images.trigger), primary=True

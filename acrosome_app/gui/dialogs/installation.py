@@ -9,7 +9,7 @@ from acrosome_app.gui.dialogs.file_pickers import FileType, pick_target
 from acrosome_app.gui.tasks import ProgressStrip, TaskQueue
 from acrosome_app.gui.widgets.basic import button
 from acrosome_app.io.files import write_whole
-from acrosome_app.selftest import Outcome, run_selftest
+from acrosome_app.selftest import SelftestResult, run_selftest
 from acrosome_app.text.translation import N_, _
 
 _TEXT = FileType(N_("Text"), (".txt",))
@@ -28,7 +28,7 @@ class InstallationDialog(Dialog):
         self.lay_out(self.summary, self.buttons(self._keep, ProgressStrip(self._tasks)))
         self._tasks.run_job(run_selftest, self._show)
 
-    def _show(self, outcome: Outcome) -> None:
+    def _show(self, outcome: SelftestResult) -> None:
         self.summary.setPlainText(outcome.summary)
         self._keep.setEnabled(True)
 

@@ -16,8 +16,8 @@ from acrosome_app.gui.widgets.basic import (
     tooltip,
 )
 from acrosome_app.gui.widgets.chart_view import ChartView
-from acrosome_app.gui.widgets.outcome import Outcome
 from acrosome_app.gui.widgets.shares import Shares
+from acrosome_app.gui.widgets.verdict_card import VerdictCard
 from acrosome_app.report.charts import result as result_charts
 from acrosome_app.text import models, reasons
 from acrosome_app.text import results as wording
@@ -28,7 +28,7 @@ class ResultPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.counts, self.review, self.model = label(tone="muted"), label(tone="muted"), label()
-        self.outcome, self.shares = Outcome(self.counts, self.review), Shares()
+        self.outcome, self.shares = VerdictCard(self.counts, self.review), Shares()
         self.target = QProgressBar(textVisible=False)
         self.target.setToolTip(_("Heads counted, towards the minimum"))
         self.histogram, self.curve = ChartView(_("Score histogram")), ChartView(_("HD curve"))

@@ -57,7 +57,7 @@ class _ClassColumn(QFrame):
         return Badge(self._mark, names.name(self._mark), self._heads[place].source)
 
 
-class Preview(QFrame):
+class TrainingSetPreview(QFrame):
     """The two classes of a training set side by side, above its warnings."""
 
     def __init__(self, correct: Correct) -> None:

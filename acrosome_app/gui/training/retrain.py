@@ -16,7 +16,7 @@ from acrosome_app.gui.dialogs.file_pickers import TABLES, pick_file
 from acrosome_app.gui.tasks import ProgressStrip, TaskQueue
 from acrosome_app.gui.training.counts import CountsDialog
 from acrosome_app.gui.training.library import LibraryDialog
-from acrosome_app.gui.training.preview import Preview
+from acrosome_app.gui.training.preview import TrainingSetPreview
 from acrosome_app.gui.training.sources import Sources
 from acrosome_app.gui.widgets.basic import button, choice, column, form, label, row, scrolling
 from acrosome_app.lab.training.training_sets import TrainingSet
@@ -52,7 +52,7 @@ class RetrainDialog(Dialog):
         for control in (self.name, self.optics, self.features):
             control.setEnabled(not existing)
         self.sources = Sources(controller.lab, self._tasks, self._options)
-        self.preview = Preview(self.sources.correct)
+        self.preview = TrainingSetPreview(self.sources.correct)
         self._counts_name = label(_(_NO_COUNTS), tone="muted")
         self.train = button(_("Validate") if existing else _("Train"), self._train, primary=True)
         self._steps = scrolling(

@@ -21,7 +21,7 @@ _SAME_PLACE_LENGTHS = 0.4
 """Less than the distance between two heads that lie side by side."""
 
 
-class Standing(Enum):
+class OutlineState(Enum):
     COUNTED = auto()
     NEW = auto()
     UNUSABLE = auto()
@@ -31,11 +31,11 @@ class Standing(Enum):
 class Outline:
     points: Array
     """(points, 2): x and y in the live picture."""
-    standing: Standing
+    standing: OutlineState
 
 
 @dataclass(frozen=True)
-class Preview:
+class OutlinedFrame:
     """A recent frame in which the heads have been found, though not counted."""
 
     field: Field
@@ -47,18 +47,18 @@ class Preview:
         for head in self.field.heads:
             distances = np.abs(counted - complex(head.x, head.y) - self.position)
             if (distances < _SAME_PLACE_LENGTHS * head.length_px).any():
-                standing = Standing.COUNTED
+                standing = OutlineState.COUNTED
             elif head.rejection or Fault.BLURRED in self.field.faults:
-                standing = Standing.UNUSABLE
+                standing = OutlineState.UNUSABLE
             else:
-                standing = Standing.NEW
+                standing = OutlineState.NEW
             outlines.append(Outline(head.outline + np.array([shift.real, shift.imag]), standing))
         return outlines
 
 
 def preview(
     frame: LiveFrame, optics: Optics, setup: Setup, params: DetectionParams | None
-) -> Preview | None:
+) -> OutlinedFrame | None:
     """`params` are those of an earlier frame, which saves looking for the scale."""
     images = [ArraySource("", frame.pixels)]
     if params:
@@ -66,7 +66,7 @@ def preview(
     else:
         seen = finish(survey(images, setup, optics, thumbnails=False))
     fields = finish(measure_surveyed(seen)).fields
-    return Preview(fields[0], frame.position) if fields else None
+    return OutlinedFrame(fields[0], frame.position) if fields else None
 
 
 def counted_places(sample: Sample, positions: Mapping[str, complex]) -> Array:

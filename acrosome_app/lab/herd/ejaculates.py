@@ -8,7 +8,7 @@ from acrosome_app.domain.ejaculates import Replicates, StorageCurve
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.names import tag_key
 from acrosome_app.domain.records import Listing, Search
-from acrosome_app.quantification.comparisons import Reading, has_risen, pool, replicates_agree
+from acrosome_app.quantification.comparisons import MeasuredShare, has_risen, pool, replicates_agree
 from acrosome_app.storage.database.records import Records
 
 _MOST_READS_SEARCHED = 2000
@@ -32,8 +32,8 @@ def reads_of(sample: Listing, records: Records) -> list[Listing]:
     return [other for other in reversed(found) if same_ejaculate(sample, other)] or [sample]
 
 
-def reading(listing: Listing) -> Reading:
-    return Reading(listing.damaged_fraction or 0, listing.variance or 0, listing.heads)
+def reading(listing: Listing) -> MeasuredShare:
+    return MeasuredShare(listing.damaged_fraction or 0, listing.variance or 0, listing.heads)
 
 
 def replicate_groups(reads: Sequence[Listing]) -> list[Replicates]:
@@ -77,9 +77,9 @@ def _curve(times: Sequence[Replicates]) -> StorageCurve:
     return replace(curve, rising=has_risen(list(map(_pooled_reading, curve.settled))))
 
 
-def _pooled_reading(group: Replicates) -> Reading:
+def _pooled_reading(group: Replicates) -> MeasuredShare:
     pooled = pool(list(map(reading, group.reads)))
-    return Reading(pooled.share, pooled.variance, pooled.heads)
+    return MeasuredShare(pooled.share, pooled.variance, pooled.heads)
 
 
 def compare(reads: Sequence[Listing], *, alike: bool = True) -> Replicates:

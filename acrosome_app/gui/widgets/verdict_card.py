@@ -12,7 +12,7 @@ from acrosome_app.text.translation import _
 _TONES = {Verdict.PASS: "good", Verdict.FAIL: "bad"}
 
 
-class Outcome(QFrame):
+class VerdictCard(QFrame):
     def __init__(self, *facts: QWidget) -> None:
         """`facts` are about the figure, so they stand above any other count."""
         super().__init__()

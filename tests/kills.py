@@ -114,7 +114,9 @@ class Worker:
         lab.library.activate(self.rng.choice(STARTERS))
 
     def approval(self) -> None:
-        approve_model(self.lab, self.lab.library.add(load_model(OWN_MODEL)), "Worker")
+        model = load_model(OWN_MODEL)
+        card = replace(model.card, name=f"own{self.rng.getrandbits(32)}")
+        approve_model(self.lab, self.lab.library.add(replace(model, card=card)), "Worker")
 
     def backup(self) -> None:
         backup.back_up(self.lab.home, self.backup_file)

@@ -49,9 +49,9 @@ def detect(
     ] = None,
 ) -> None:
     """Find the sperm heads of each image, without scoring them."""
-    from acrosome_app.readings import warnings
     from acrosome_app.analysis.fields import MeasureOptions
     from acrosome_app.analysis.measuring import measure
+    from acrosome_app.readings import warnings
 
     setup = setup_from(species, head_length_px, um_per_px)
     options = MeasureOptions(optics, setup, thumbnails=False)

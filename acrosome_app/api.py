@@ -88,10 +88,14 @@ def analyse(
     sources = _sources(images, absolute=record)
     settings, library = load_settings(paths.home()), Library(paths.home())
     picks_starter = model is None and library.choice() == AUTOMATIC
-    stored = library.load(None if model is None else os.fspath(model))
+    named = Species(species) if species else None
+    if model is None and named:
+        stored = library.for_species(named)
+    else:
+        stored = library.load(None if model is None else os.fspath(model), named)
     if record:
         stored = library.adopted(stored)
-    setup = Setup.given(Species(species or stored.model.card.species), head_length_px, um_per_px)
+    setup = Setup.given(named or stored.model.card.species, head_length_px, um_per_px)
     wanted = library if picks_starter else stored
     job = measure_for(sources, setup, wanted, crops=crops, thumbnails=thumbnails or record)
     sample, stored = finish(job, on_progress)

@@ -20,6 +20,8 @@ from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.records import Details, Record, now
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory
+from acrosome_app.imaging.features import learned
+from acrosome_app.imaging.features.patches import PATCH_SHAPE
 from acrosome_app.io.images import read_frames
 from acrosome_app.io.tables import read_tables
 from acrosome_app.lab.lab import Lab
@@ -55,6 +57,7 @@ def run_selftest() -> Job[SelftestResult]:
         checks = _Checks(Path(folder))
         parts: dict[str, Callable[[], str]] = {
             _("Image formats"): checks.formats,
+            _("Network"): checks.network,
             _("Analysis"): checks.analysis,
             _("Training"): checks.training,
             _("Records"): checks.records,
@@ -108,6 +111,12 @@ class _Checks:
         read = list(decode(path))
         same = len(read) == len(frames) and np.allclose(read, frames, atol=_VIDEO_LOSS_LEVELS)
         _require(same, _("{kind} was read wrongly", kind="MP4"))
+
+    def network(self) -> str:
+        learned.load_network.cache_clear()
+        (features,) = learned.describe([np.add.outer(*map(np.arange, PATCH_SHAPE))])
+        _require(np.isfinite(features).all(), _("it gives no features"))
+        return _("{name} has its checksum, and runs", name=learned.NETWORK_FILE)
 
     def analysis(self) -> str:
         found, truth = [], round_percent(_TRUTH)

@@ -52,7 +52,7 @@ def laboratory(seed: int) -> tuple[object, ...]:
     with tempfile.TemporaryDirectory() as folder:
         found = first_samples(Path(folder), seed, new_samples=10)
     errors = (f"{100 * error:.1f}" for error in (found.starter_error, found.own_error))
-    return found.samples, f"{found.verdicts} of {found.samples}", *errors
+    return found.samples, f"{found.verdicts} of {found.samples}", found.calls, *errors
 
 
 def main() -> None:
@@ -91,6 +91,7 @@ def main() -> None:
     header = (
         "samples until a model",
         "with a verdict",
+        "calls",
         "starter's error, points",
         "its own model's",
     )

@@ -14,8 +14,8 @@ from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.optics import Optics
-from acrosome_app.lab.training.from_counts import learn_from_counts
 from acrosome_app.lab.training.known_samples import KnownSamples
+from acrosome_app.lab.training.retraining import learn_from_counts
 from acrosome_app.learning.model import Model
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import simulate_sample
@@ -73,7 +73,7 @@ def auc(model: Model, heads: list[LabelledHead]) -> float:
 
 
 def supervised_auc(slides: Slides, heads: list[LabelledHead], optics: Optics) -> float:
-    return auc(trained(list(chain(*slides)), optics, FeatureSet.EXTENDED), heads)
+    return auc(trained(list(chain(*slides)), optics, FeatureSet.LEARNED), heads)
 
 
 def approval(model: Model) -> str:
@@ -84,7 +84,7 @@ def readings(model: Model, slides: Slides) -> tuple[str, str]:
     """The mean error in points, and how often the interval holds."""
     errors, held = [], 0
     for heads, fraction in zip(slides, NEW_FRACTIONS, strict=True):
-        features = np.array([labelled.head.features for labelled in heads])
+        features = model.features_of([labelled.head for labelled in heads])
         sharp = features[~model.gate.leaves_out(features)]
         estimate = model.quantifier.estimate(model.classifiers[0].score(sharp))
         errors.append(abs(estimate.prevalence - fraction))

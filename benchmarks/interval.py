@@ -13,6 +13,8 @@ from tests.scores import gaussian_scores
 HEADS = (100, 280, 1000)
 FRACTIONS = (0, 0.02, 0.05, 0.1, 0.2, 0.5, 0.8)
 REFERENCES, SAMPLES_EACH = 800, 4
+REFERENCE_SIZES = ((3, 40), (5, 60), (5, 120), (10, 120))
+"""Slides, and heads on each."""
 SLIDE_SPREADS = (0, 0.15, 0.3, 0.6)
 FIELD_SIZE, FIELD_CORRELATION = 8, 0.15
 
@@ -39,23 +41,23 @@ def cell(error_rate: float, heads: int) -> np.ndarray:
     return 100 * np.reshape(rows, (-1, len(FRACTIONS), 5)).mean(0)
 
 
-def few_slides(slides: int) -> list[str]:
-    """Coverage at 20% damaged, when each slide shifts both classes by a normal amount."""
+def few_slides(slides: int, heads_each: int) -> list[str]:
+    """Coverage at 20% damaged with 250 and 1,000 heads, when each slide shifts both classes."""
     rng = np.random.default_rng(1000 + slides)  # not the draws that the interval was set on
-    groups, found = np.arange(120 * slides) // 120, []
-    labels = np.arange(len(groups)) % 2
+    groups, found = np.arange(heads_each * slides) // heads_each, []
+    labels = np.arange(len(groups)) % 3 == 0
     for spread in SLIDE_SPREADS:
         held = []
-        for _ in range(2000):
-            shifts = rng.normal(0, spread, slides + 1)
+        for _ in range(1000):
+            shifts = rng.normal(0, spread, slides)
             hdy = HDy().fit(
                 gaussian_scores(labels, 0.07, rng, shifts[groups]), labels, groups=groups
             )
-            low, high = hdy.estimate(
-                gaussian_scores(rng.random(250) < 0.2, 0.07, rng, shifts[-1])
-            ).interval
-            held.append(low <= 0.2 <= high)
-        found.append(f"{np.mean(held):.1%}")
+            for heads in (250, 1000) * 2:
+                scores = gaussian_scores(rng.random(heads) < 0.2, 0.07, rng, rng.normal(0, spread))
+                low, high = hdy.estimate(scores).interval
+                held.append(low <= 0.2 <= high)
+        found.append(", ".join(f"{share:.1%}" for share in np.reshape(held, (-1, 2)).mean(0)))
     return found
 
 
@@ -74,11 +76,9 @@ def false_passes(seed: int) -> tuple[bool, bool, bool]:
 
 
 def main() -> None:
-    counts = (3, 5, 10)
-    rows = [
-        (count, *row) for count, row in zip(counts, on_all_cores(few_slides, counts), strict=True)
-    ]
-    header = ("training slides", *(f"shift SD {spread}" for spread in SLIDE_SPREADS))
+    covered = on_all_cores(few_slides, *zip(*REFERENCE_SIZES, strict=True))
+    rows = [(*size, *row) for size, row in zip(REFERENCE_SIZES, covered, strict=True)]
+    header = ("training slides", "heads each", *(f"shift SD {spread}" for spread in SLIDE_SPREADS))
     table("Coverage on a new slide (simulated)", header, rows)
     rates = np.mean(on_all_cores(false_passes, range(6000)), 0)
     header = ("one look", "counting on at 95%", "counting on as the program does")

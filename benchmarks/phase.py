@@ -36,6 +36,11 @@ def starter(optics: Optics) -> Analyser:
     return Analyser(Library(ROOT / "build").load(f"boar-{optics}"))
 
 
+def is_left_out(optics: Optics, head: Head) -> bool:
+    model = starter(optics).model
+    return bool(model.gate.leaves_out(model.features_of([head]))[0])
+
+
 def prototype_slide(seed: int, defocus_um: float = 0) -> list[tuple[bool, Head | None]]:
     """Eight photographs of one cell each, half of them damaged, and the head found in each."""
     prototype, rng = shared_tool("phase_prototype"), np.random.default_rng(seed)
@@ -57,8 +62,8 @@ def prototype_slide(seed: int, defocus_um: float = 0) -> list[tuple[bool, Head |
 def on_prototype(slides: list[list[tuple[bool, Head | None]]]) -> dict[str, float]:
     cells = [cell for slide in slides for cell in slide]
     damaged = np.array([state for state, head in cells if head])
-    features = np.array([head.features for _, head in cells if head])
     model = starter(Optics.PHASE).model
+    features = model.features_of([head for _, head in cells if head])
     scores, left_out = model.score(features)[..., 0].mean(1), model.gate.leaves_out(features)
     return {
         "heads found": len(features) / len(cells),
@@ -89,12 +94,11 @@ def gate_and_orientation(optics: Optics, seed: int) -> list[tuple[bool, ...]]:
     """For each head: damaged, blurred, left out, of an awkward kind, and facing the right way."""
     scope = random_microscope(optics, np.random.default_rng(seed))
     heads = heads_with_truth(replace(scope, blurred_share=0.2, oddity_share=0.17), 24, seed)
-    gate = starter(optics).model.gate
     return [
         (
             cell.damaged,
             cell.focus.blurred,
-            gate.leaves_out(head.features[None])[0],
+            is_left_out(optics, head),
             cell.tail is not Tail.PLAIN,
             cell.local(*head.outline[0])[0] > 0,
         )
@@ -121,8 +125,7 @@ def main() -> None:
     figures = on_prototype(on_all_cores(prototype_slide, range(120)))
     depths = np.linspace(0.7, 2.2, 30) * np.resize([1, -1], 30)
     defocused = [h for s in on_all_cores(prototype_slide, range(200, 230), depths) for _, h in s]
-    gate = starter(Optics.PHASE).model.gate
-    caught = np.mean([h is None or gate.leaves_out(h.features[None])[0] for h in defocused])
+    caught = np.mean([h is None or is_left_out(Optics.PHASE, h) for h in defocused])
     rows = [*figures.items(), ("not scored, of heads 0.7 to 2.2 µm out of focus", caught)]
     table("960 heads drawn by the prototype (simulated)", ("measure", "figure"), rows)
 

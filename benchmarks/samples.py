@@ -58,6 +58,7 @@ def analyser(optics: Optics, starter: bool) -> Analyser:
             [head for slide in slides for head in slide],
             TrainingPlan("lab", optics, ""),
             analyser(optics, True).model.gate,
+            start=analyser(optics, True).model,
         )
     )
     return Analyser(StoredModel(model, ModelStamp("lab", "", optics, simulated=True), ROOT))

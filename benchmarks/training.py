@@ -34,12 +34,12 @@ def main() -> None:
 
     labels = np.random.default_rng(0).permutation([one.damaged for one in known])
     shuffled = [replace(one, damaged=label) for one, label in zip(known, labels, strict=True)]
-    chance = trained(shuffled, Optics.PHASE, FeatureSet.EXTENDED).card.validation
+    chance = trained(shuffled, Optics.PHASE, FeatureSet.LEARNED).card.validation
     slides = on_all_cores(
         labelled_slide, [Microscope(Optics.PHASE, 60)] * 10, [210] * 10, range(10)
     )
     heads = [head for slide in slides for head in slide][:2000]
-    took = seconds(lambda: trained(heads, Optics.PHASE, FeatureSet.EXTENDED))
+    took = seconds(lambda: trained(heads, Optics.PHASE, FeatureSet.LEARNED))
     rows = [
         (
             "human crops with shuffled labels (real)",

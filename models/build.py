@@ -1,5 +1,13 @@
-"""Rebuild what ships in this folder from the simulator: python -m models.build"""
+"""Rebuild what ships in this folder from the simulator: python -m models.build [STEP...]
 
+Each step keeps its work in `build/models`, and goes on from there if it was stopped. Delete that
+folder after changing the simulator or the head finder. Only the step `network` needs PyTorch.
+"""
+
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -7,17 +15,26 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from acrosome_app.analysis.simulated import DEMO_SCOPE, labelled_slide
+from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.detection.orientation import WEIGHTS_FILE
+from acrosome_app.imaging.features.learned import CHECKSUM_FILE, NETWORK_FILE
+from acrosome_app.io.files import write_whole
+from acrosome_app.learning.training import validate
 from acrosome_app.storage.model_file import SUFFIX, load_model, save_model
-from models import orientation, starters
+from models import examples, orientation, starters
 
 FOLDER = Path(__file__).parent
+WORK = FOLDER.parent / "build" / "models"
 # Tests and benchmarks use small seeds, so they never meet these slides.
-STARTER_SEEDS = range(1_000_000, 1_000_500)
-GATE_SEEDS = range(1_500_000, 1_500_200)
-GRADE_SEEDS = range(1_700_000, 1_700_120)
+STARTER_SEEDS = {
+    Optics.PHASE: range(1_000_000, 1_000_240),
+    Optics.STAINED: range(1_100_000, 1_100_160),
+}
+DEMO_SEEDS, DEMO_HEADS_A_SLIDE = range(1_200_000, 1_200_008), 96
 ORIENTATION_SEEDS = range(2_000_000, 2_000_300)
+NETWORK_SEEDS = range(3_000_000, 3_007_000, examples.MICROSCOPES_A_SHARD)
 
 
 def build_orientation(pool: Executor) -> None:
@@ -28,32 +45,63 @@ def build_orientation(pool: Executor) -> None:
     orientation.save_weights(weights, FOLDER / WEIGHTS_FILE)
 
 
-def build_starter(pool: Executor, optics: Optics) -> None:
-    blurry, usual = (
-        list(pool.map(partial(starters.slide, optics, blurred_share), seeds))
-        for blurred_share, seeds in (
-            (starters.GATE_BLURRED_SHARE, GATE_SEEDS),
-            (starters.USUAL_BLURRED_SHARE, STARTER_SEEDS),
-        )
-    )
-    model = starters.train_starter(optics, usual, starters.train_gate(optics, blurry, usual))
-    save_model(model, FOLDER / f"{model.card.name}{SUFFIX}")
-    (FOLDER / f"{model.card.name}.md").write_text(starters.card_text(model.card), encoding="utf-8")
+def draw_examples(pool: Executor) -> list[Path]:
+    return list(pool.map(partial(examples.write_shard, WORK), NETWORK_SEEDS))
 
 
-def add_grades(pool: Executor) -> None:
-    slide = partial(starters.slide, Optics.PHASE, starters.USUAL_BLURRED_SHARE)
-    path = FOLDER / f"boar-phase{SUFFIX}"
-    save_model(starters.graded(load_model(path), list(pool.map(slide, GRADE_SEEDS))), path)
+def build_network(pool: Executor) -> None:
+    shards = draw_examples(pool)
+    from models import network
+
+    trained = network.train(network.load_examples(shards), WORK / "network.pt")
+    network.export(trained, path := FOLDER / NETWORK_FILE)
+    (FOLDER / CHECKSUM_FILE).write_bytes(hashlib.sha256(path.read_bytes()).hexdigest().encode())
+
+
+def draw_slides(pool: Executor) -> dict[Optics, list[starters.Slide]]:
+    return {
+        optics: list(pool.map(partial(_kept_slide, optics), seeds))
+        for optics, seeds in STARTER_SEEDS.items()
+    }
+
+
+def build_starters(pool: Executor) -> None:
+    for optics, slides in draw_slides(pool).items():
+        model = starters.train_starter(optics, list(map(starters.described, slides)))
+        save_model(model, FOLDER / f"{model.card.name}{SUFFIX}")
+        card = starters.card_text(model.card)
+        (FOLDER / f"{model.card.name}.md").write_text(card, encoding="utf-8")
+
+
+def build_demo(pool: Executor) -> None:
+    slides = pool.map(partial(labelled_slide, DEMO_SCOPE, DEMO_HEADS_A_SLIDE), DEMO_SEEDS)
+    heads = [head for slide in slides for head in slide]
+    starter = load_model(FOLDER / f"boar-{DEMO_SCOPE.optics}{SUFFIX}")
+    validated = finish(validate(starter, heads, "simulated slides of the demo's microscope"))
+    save_model(validated, FOLDER / f"demo{SUFFIX}")
+
+
+def _kept_slide(optics: Optics, seed: int) -> starters.Slide:
+    if not (path := WORK / f"slide-{seed}.pickle").exists():
+        write_whole(path, pickle.dumps(starters.slide(optics, seed)))
+    return pickle.loads(path.read_bytes())
+
+
+STEPS: dict[str, Callable[[Executor], object]] = {
+    "orientation": build_orientation,
+    "examples": draw_examples,
+    "network": build_network,
+    "slides": draw_slides,
+    "starters": build_starters,
+    "demo": build_demo,
+}
+"""In order: the starters' heads need the orientation rule and the network."""
 
 
 def main() -> None:
-    """The starters' heads are turned by the orientation rule, so that comes first."""
     with threadpool_limits(1), ProcessPoolExecutor() as pool:
-        build_orientation(pool)
-        for optics in (Optics.PHASE, Optics.STAINED):
-            build_starter(pool, optics)
-        add_grades(pool)
+        for step in sys.argv[1:] or STEPS:
+            STEPS[step](pool)
 
 
 if __name__ == "__main__":

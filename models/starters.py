@@ -5,71 +5,77 @@ from dataclasses import replace
 
 import numpy as np
 
-from acrosome_app.analysis.simulated import heads_with_truth
-from acrosome_app.domain.features import FEATURE_COUNT
+from acrosome_app.analysis.simulated import measure_simulated
+from acrosome_app.domain.features import BLUR
 from acrosome_app.domain.grades import PURSEL
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.models import Card
 from acrosome_app.domain.optics import Optics
-from acrosome_app.learning.fitting import Hyperparameters, fit
+from acrosome_app.imaging.features.learned import with_learned_features
+from acrosome_app.learning.fitting import Hyperparameters
 from acrosome_app.learning.focus import FocusGate
 from acrosome_app.learning.grade_training import with_grades
 from acrosome_app.learning.model import Model
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.cells import Acrosome, Cell
-from acrosome_app.simulation.microscope import random_microscope
+from acrosome_app.simulation.microscope import random_laboratory
+from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.text.models import SIMULATED
 from acrosome_app.text.names import name
+from models.examples import as_video
 
 Slide = list[tuple[Head, Cell]]
 
 HEADS_A_SLIDE = 24  # few, because slides differ far more than the heads of one slide
 USUAL_BLURRED_SHARE = 1 / 6  # as among real heads at 100x
-GATE_BLURRED_SHARE = 0.45
-SHARP_HEADS_LEFT_OUT = {Optics.PHASE: 0.06, Optics.STAINED: 0.02}
+VIDEO_SHARE = 0.15
+SHARP_HEADS_LEFT_OUT = {Optics.PHASE: 0.08, Optics.STAINED: 0.02}
 """Blur is plain to see in a stain, where a stricter gate would only drop more damaged heads."""
-CLEARLY_SHARP_UM = 0.55
-REFERENCE_SLIDES = 350  # the others only teach, which keeps the file small and quick to open
-GRADES = {Acrosome.RAGGED: "DAR", Acrosome.GONE: "MAR", Acrosome.LOOSE: "LAC"}
-GATE_HYPERPARAMETERS = Hyperparameters(hidden_units=32, steps=150, penalty=3)
-STARTER_HYPERPARAMETERS = Hyperparameters(hidden_units=32, steps=150, penalty=10)
+GRADES = {
+    Acrosome.RAGGED: "DAR",
+    Acrosome.GONE: "MAR",
+    Acrosome.FADED: "MAR",
+    Acrosome.LOOSE: "LAC",
+}
+STARTER_HYPERPARAMETERS = Hyperparameters(hidden_units=16, steps=150, penalty=10)
 
 
-def slide(optics: Optics, blurred_share: float, seed: int) -> Slide:
-    scope = random_microscope(optics, np.random.default_rng(seed))
-    return heads_with_truth(replace(scope, blurred_share=blurred_share), HEADS_A_SLIDE, seed)
+def slide(optics: Optics, seed: int) -> Slide:
+    """Through the head finder, as real images go."""
+    rng = np.random.default_rng(seed)
+    scope = replace(random_laboratory(optics, rng), blurred_share=USUAL_BLURRED_SHARE)
+    filmed, found = rng.random() < VIDEO_SHARE, []
+    for field in simulate_sample(scope, heads=HEADS_A_SLIDE, damaged_fraction=0.5, seed=seed):
+        if filmed:
+            field = replace(field, pixels=as_video(field.pixels, scope.head_length_px, rng))
+        heads = measure_simulated(scope, field).accepted
+        found += [(head, true.cell) for head in heads if (true := field.head_at(head.x, head.y))]
+    return found
 
 
-def train_gate(optics: Optics, blurry: Sequence[Slide], usual: Sequence[Slide]) -> FocusGate:
-    """Learn from the `blurry` slides, and set the limit on the `usual` slides' sharp heads."""
-    examples = [
-        (head.features, cell.focus.blurred)
-        for heads in blurry
-        for head, cell in heads
-        if cell.focus.blurred or abs(cell.focus.depth_um) < CLEARLY_SHARP_UM
-    ]
-    features, blurred = map(np.array, zip(*examples, strict=True))
-    gate = FocusGate(
-        fit(features, blurred, range(FEATURE_COUNT), GATE_HYPERPARAMETERS, seed=0), np.inf
-    )
-    sharp = [head.features for heads in usual for head, cell in heads if not cell.focus.blurred]
-    limit = np.quantile(gate.blur(np.array(sharp)), 1 - SHARP_HEADS_LEFT_OUT[optics])
-    return replace(gate, most_blur=float(limit))
+def described(heads: Slide) -> Slide:
+    with_features = with_learned_features([head for head, _ in heads])
+    return [(head, cell) for head, (_, cell) in zip(with_features, heads, strict=True)]
 
 
-def train_starter(optics: Optics, slides: Sequence[Slide], gate: FocusGate) -> Model:
+def train_starter(optics: Optics, slides: Sequence[Slide]) -> Model:
     """On what the gate lets through, so that the reference holds the blurred heads it misses."""
+    sharp = [
+        head.features[BLUR] for heads in slides for head, cell in heads if not cell.focus.blurred
+    ]
+    gate = FocusGate.on_learned_blur(float(np.quantile(sharp, 1 - SHARP_HEADS_LEFT_OUT[optics])))
     heads = [
-        LabelledHead(head, cell.damaged, f"slide {k}", "simulated", random=k < REFERENCE_SLIDES)
+        LabelledHead(head, cell.damaged, f"slide {k}", "simulated")
         for k, found in enumerate(slides)
         for head, cell in found
-        if not gate.leaves_out(head.features[None])[0]
+        if head.features[BLUR] <= gate.most_blur
     ]
     origin = f"{len(slides)} simulated microscopes"
     plan = TrainingPlan(f"boar-{optics}", optics, origin, simulated=True)
-    return finish(train(heads, plan, gate, hyperparameters=STARTER_HYPERPARAMETERS))
+    model = finish(train(heads, plan, gate, hyperparameters=STARTER_HYPERPARAMETERS))
+    return graded(model, slides) if optics is Optics.PHASE else model
 
 
 def graded(model: Model, slides: Sequence[Slide]) -> Model:
@@ -91,7 +97,7 @@ def card_text(card: Card) -> str:
     heads = checked.intact + checked.damaged
     return (
         f"# {card.name}\n\n"
-        f"For boar and bull sperm in {name(card.optics)}: **{SIMULATED}**.\n"
+        f"For boar, bull and ram sperm in {name(card.optics)}: **{SIMULATED}**.\n"
         "Its figures are provisional. `python -m models.build` rebuilds it.\n\n"
         f"- Trained on {card.trained_on}.\n"
         f"- On {heads} heads from held-out simulated microscopes: AUC "

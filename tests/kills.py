@@ -49,7 +49,7 @@ from tests.support import ROOT, analysed, count_by_eye, tally, write_sample
 
 STAGES = ("analysis", "review", "count", "settings", "approval", "backup", "restore", "export")
 FIRST_GUESS_SECONDS = 0.3
-OWN_MODEL = ROOT / "tests/formats/v2/home/models/fixture-v1.acromodel"
+OWN_MODEL = ROOT / "models/demo.acromodel"
 KILLS_PER_LABORATORY = 50
 """Each starts with no records, or backups would soon take all the time."""
 
@@ -109,7 +109,7 @@ class Worker:
     def settings(self) -> None:
         lab = self.lab
         lab.save_settings(replace(lab.settings, operator=str(self.rng.random())))
-        criteria = replace(lab.settings.criteria, limit_fraction=self.rng.uniform(0.1, 0.3))
+        criteria = replace(lab.settings.criteria, limit_fraction=self.rng.uniform(0.2, 0.4))
         lab.save_settings(replace(lab.settings, criteria=criteria), "Worker")
         lab.library.activate(self.rng.choice(STARTERS))
 

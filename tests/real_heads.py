@@ -16,10 +16,12 @@ from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.models import Validation
 from acrosome_app.domain.optics import Optics
+from acrosome_app.lab.training.retraining import starting_point
 from acrosome_app.lab.training.training_sets import from_folders
 from acrosome_app.learning.model import Model
 from acrosome_app.learning.training import train
-from tests.support import SHARED
+from acrosome_app.storage.library import Library
+from tests.support import ROOT, SHARED
 
 BOAR = SHARED / "data/boar-stained"
 
@@ -43,17 +45,20 @@ def crops(folder: Path, optics: Optics) -> list[LabelledHead]:
 
 
 def trained(heads: list[LabelledHead], optics: Optics, features: FeatureSet) -> Model:
-    return finish(train(heads, TrainingPlan("benchmark", optics, "", feature_set=features)))
+    """With no gate, so that every head is scored."""
+    plan = TrainingPlan("benchmark", optics, "", feature_set=features)
+    start, _gate = starting_point(plan, Library(ROOT / "build"), None)
+    return finish(train(heads, plan, start=start))
 
 
 def scored(model: Model, heads: list[LabelledHead]) -> list[tuple[bool, float]]:
-    scores = model.score(np.array([labelled.head.features for labelled in heads]))[..., 0].mean(1)
+    scores = model.score(model.features_of([labelled.head for labelled in heads]))[..., 0].mean(1)
     return [(labelled.damaged, score) for labelled, score in zip(heads, scores, strict=True)]
 
 
 def scored_in_field(model: Model, image: str) -> list[tuple[bool, float]]:
     sample = finish(measure([BOAR / image], MeasureOptions(Optics.STAINED)))
-    scores = model.score(np.array([head.features for _, head in sample.heads()]))[..., 0].mean(1)
+    scores = model.score(model.features_of([head for _, head in sample.heads()]))[..., 0].mean(1)
     return [
         (row["acrosome"] == "damaged", scores[place])
         for row in boar_labels()

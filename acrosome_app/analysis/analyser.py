@@ -7,11 +7,13 @@ from acrosome_app.analysis.repeats import with_repeats_found
 from acrosome_app.analysis.survey import Images, survey
 from acrosome_app.assays import acrosome
 from acrosome_app.assays.acrosome.scorer import AcrosomeScorer
+from acrosome_app.domain.features import FEATURE_VERSION
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.models import ModelStamp
 from acrosome_app.domain.optics import Setup, Species
 from acrosome_app.domain.results import Analysis, Criteria
 from acrosome_app.domain.samples import Sample
+from acrosome_app.imaging.features.learned import with_learned_features
 from acrosome_app.learning.model import Model
 from acrosome_app.readings.scored_heads import ScoredHeads, ScoredSample
 from acrosome_app.readings.weighing import read_images
@@ -26,18 +28,20 @@ class Analyser:
     def analyse(
         self, sample: Sample, criteria: Criteria, species: Species | None = None
     ) -> Analysis:
-        sample = with_repeats_found(sample)
+        sample = _described(with_repeats_found(sample), self.model)
         return read_images(sample, acrosome.ASSAY, self._scorer, criteria, species)
 
     def score(self, sample: Sample) -> ScoredSample:
-        return ScoredSample.of(sample, acrosome.ASSAY, self._scorer)
+        return ScoredSample.of(_described(sample, self.model), acrosome.ASSAY, self._scorer)
 
 
 def unaided(sample: Sample, model: Model) -> ScoredHeads | None:
     """The heads that any model, in the library or not, would count with no help from a person."""
     stamp = ModelStamp(model.card.name, "", model.card.optics, model.card.simulated)
     scorer = AcrosomeScorer(model, stamp)
-    return ScoredSample.of(replace(sample, calls=()), acrosome.ASSAY, scorer).heads()
+    return ScoredSample.of(
+        _described(replace(sample, calls=()), model), acrosome.ASSAY, scorer
+    ).heads()
 
 
 def measure_for(
@@ -52,5 +56,20 @@ def measure_for(
     """For that model or, given the library, for the starter that suits the images."""
     expected = model.stamp.optics if isinstance(model, StoredModel) else None
     seen = yield from survey(images, setup, expected, crops=crops, thumbnails=thumbnails, into=into)
-    stored = model if isinstance(model, StoredModel) else model.starter_for(seen.optics)
+    stored = (
+        model if isinstance(model, StoredModel) else model.starter_for(seen.optics, setup.species)
+    )
     return (yield from measure_surveyed(seen, into=into)), stored
+
+
+def _described(sample: Sample, model: Model) -> Sample:
+    """With the learned features if the model reads them. A record then keeps them."""
+    if model.features_version != FEATURE_VERSION:
+        return sample
+    fields = (
+        replace(field, heads=tuple(with_learned_features(field.heads)))
+        if any(head.features_version != FEATURE_VERSION for head in field.heads)
+        else field
+        for field in sample.fields
+    )
+    return replace(sample, fields=tuple(fields))

@@ -13,7 +13,7 @@ from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.calls import HeadKey
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.heads import Field, Head, Rejection
-from acrosome_app.domain.optics import DetectionParams, Optics, Setup
+from acrosome_app.domain.optics import DetectionParams, Setup
 from acrosome_app.io.frames import Frame
 
 CROP_LENGTHS = 2.4
@@ -56,15 +56,6 @@ def _around(
 def _jpeg(picture: Image.Image) -> bytes:
     picture.save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY, subsampling=0)
     return file.getvalue()
-
-
-def remeasured(head: Head, crop: bytes, optics: Optics) -> Head | None:
-    """With today's features, from its crop alone."""
-    options = MeasureOptions(optics, Setup(head_length_px=head.length_px), crops=True)
-    found = measure_frame(options, Frame(np.asarray(Image.open(io.BytesIO(crop)))), "").heads
-    if not found:
-        return None
-    return replace(head, features=found[0].features, features_version=found[0].features_version)
 
 
 def head_at(field: Field, x: float, y: float, params: DetectionParams) -> Head:

@@ -8,6 +8,7 @@ from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.domain.heads import Field, Head
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.labels import LabelledHead
+from acrosome_app.domain.models import DEMO_DAMAGED_FRACTION
 from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.io.files import replacing
 from acrosome_app.io.frames import Frame
@@ -15,10 +16,8 @@ from acrosome_app.simulation.cells import Cell
 from acrosome_app.simulation.microscope import Microscope
 from acrosome_app.simulation.samples import SimulatedField, simulate_sample
 
-DEMO_MODEL = "boar-phase"
 DEMO_HEADS = 240
-DEMO_DAMAGED_FRACTION = 0.15
-_DEMO_SCOPE = Microscope(
+DEMO_SCOPE = Microscope(
     Optics.PHASE,
     head_length_px=72,
     size_px=(960, 720),
@@ -32,12 +31,12 @@ _DEMO_SCOPE = Microscope(
 
 def write_demo(folder: Path) -> Job[Path]:
     fields = simulate_sample(
-        _DEMO_SCOPE, heads=DEMO_HEADS, damaged_fraction=DEMO_DAMAGED_FRACTION, seed=7
+        DEMO_SCOPE, heads=DEMO_HEADS, damaged_fraction=DEMO_DAMAGED_FRACTION, seed=7
     )
     for done, field in enumerate(fields, 1):
         with replacing(folder / f"field-{done:02}.jpg") as draft:
             Image.fromarray(field.pixels).save(draft, "JPEG", quality=95)
-        yield Progress("Simulating a sample", done, DEMO_HEADS // _DEMO_SCOPE.cells_per_field)
+        yield Progress("Simulating a sample", done, DEMO_HEADS // DEMO_SCOPE.cells_per_field)
     return folder
 
 

@@ -12,7 +12,7 @@ from acrosome_app.imaging.detection.background import background_at
 from acrosome_app.imaging.detection.detector import Detection, detect
 from acrosome_app.imaging.detection.ellipses import RAYS
 from acrosome_app.imaging.features.descriptors import describe
-from acrosome_app.imaging.features.patches import cut_patches, cut_thumbnails
+from acrosome_app.imaging.features.patches import cut_patches, cut_thumbnails, network_patch
 from acrosome_app.imaging.margins import photograph_area
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.frames import Frame
@@ -65,7 +65,7 @@ class View:
         order = (abs(np.angle(from_centre)).argmin(1)[:, None] + np.arange(RAYS)) % RAYS
         points = np.take_along_axis(found.outlines, order, 1) + self.origin
         outlines = np.stack([points.real, points.imag], 2).astype(np.float32)
-        centres = shapes.centre + self.origin
+        centres, axes = shapes.centre + self.origin, shapes.heading * shapes.length
         return tuple(
             Head(
                 x=float(centres[k].real),
@@ -76,6 +76,9 @@ class View:
                 rejection=found.rejections[k],
                 features=features[k],
                 thumbnail=crops[k],
+                patch=network_patch(
+                    self.measured, shapes.centre[k], axes[k], bright=params.bright
+                ).tobytes(),
             )
             for k in range(len(shapes))
         )

@@ -25,12 +25,11 @@ from acrosome_app.cli.terminal import (
 )
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.optics import Optics, Species
-from acrosome_app.domain.records import Record
+from acrosome_app.domain.records import Details, Record
 from acrosome_app.domain.results import Analysis
 from acrosome_app.report.export.reports import write_heads
 from acrosome_app.text import results as wording
 from acrosome_app.text.models import picked
-from acrosome_app.text.numbers import round_percent
 from acrosome_app.text.reasons import no_result
 from acrosome_app.text.translation import _
 from acrosome_app.text.warnings import warning
@@ -136,18 +135,13 @@ def demo(context: typer.Context) -> None:
     """Open the window on a simulated sample; with no display, print its result."""
     if open_window := context.obj:
         raise typer.Exit(open_window(True))
-    from acrosome_app.analysis.simulated import (
-        DEMO_DAMAGED_FRACTION,
-        DEMO_MODEL,
-        write_demo,
-    )
+    from acrosome_app.analysis.simulated import write_demo
+    from acrosome_app.lab.lab import Lab
+    from acrosome_app.readings.next_step import listing_of
+    from acrosome_app.report.sample_result import SampleResult
 
-    with tempfile.TemporaryDirectory() as folder:
-        with_progress(write_demo(Path(folder)))
-        print(
-            _(
-                "A simulated sample, of which {share} is truly damaged.",
-                share=round_percent(DEMO_DAMAGED_FRACTION),
-            )
-        )
-        analyse([Path(folder)], DEMO_MODEL)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        lab, folder = Lab(Path(home)), with_progress(write_demo(Path(home, "demo")))
+        queued = lab.samples.queue_demo(Details(_("Demo (simulated)"), demo=True), folder)
+        record = with_progress(lab.samples.analyse_waiting(queued.number))
+        print(SampleResult(record, lab.settings.laboratory, listing_of(record).next_step))

@@ -8,8 +8,8 @@ from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.cli.terminal import tell_skipped, with_progress
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Setup
-from acrosome_app.lab.training.from_counts import learn_from_counts
 from acrosome_app.lab.training.known_samples import from_table
+from acrosome_app.lab.training.retraining import learn_from_counts
 from acrosome_app.report.export.json_output import card_json, skipped_json
 from acrosome_app.report.export.reports import write_validation
 from acrosome_app.storage.library import Library
@@ -24,6 +24,7 @@ def train_from_table(
     folder: Path,
     table: Path,
     plan: TrainingPlan,
+    start_from: str | None,
     out: Path,
     *,
     crops: bool,
@@ -34,7 +35,7 @@ def train_from_table(
     options = MeasureOptions(plan.optics, Setup(species=plan.species), crops)
     known = with_progress(from_table(folder, table, options, settings.count_columns))
     tell_skipped(known.skipped)
-    model = with_progress(learn_from_counts(known, plan, Library(paths.home())))
+    model = with_progress(learn_from_counts(known, plan, Library(paths.home()), start_from))
     save_model(model, out)
     criteria, margin = settings.criteria, model.margin(settings.criteria)
     if report:

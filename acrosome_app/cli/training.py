@@ -66,8 +66,14 @@ def train(
     species: SpeciesOption = Species.BOAR,
     crops: Crops = False,
     features: Annotated[
-        FeatureSet, typer.Option(help="`paper` is the published 20.")
-    ] = FeatureSet.EXTENDED,
+        FeatureSet, typer.Option(help="`paper` is the published 20, which `learned` adds to.")
+    ] = FeatureSet.LEARNED,
+    start_from: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="MODEL", help="To start from, or `nothing`. By default a starter."
+        ),
+    ] = None,
     grades: Annotated[
         bool, typer.Option("--grades", help="Each class folder but the intact one is a grade.")
     ] = False,
@@ -95,11 +101,11 @@ def train(
         if intact or damaged or counts or grades:
             raise AcrosomeError("--from-counts uses no labels, and no other table of counts.")
         train_from_table(
-            folder, from_counts, plan, out, crops=crops, report=report, as_json=as_json
+            folder, from_counts, plan, start_from, out, crops=crops, report=report, as_json=as_json
         )
         return
     heads = _read(folder, optics, species, crops, intact, damaged, grades=grades)
-    model = with_progress(retrain(heads, plan, Library(paths.home()), counts))
+    model = with_progress(retrain(heads, plan, Library(paths.home()), counts, start_from))
     save_model(model, out)
     _present(model, str(out), out.stem, heads, report, as_json)
 
@@ -107,6 +113,7 @@ def train(
 def validate(
     name: Annotated[str, typer.Argument(help="A name from `acrosome models list`, or a file.")],
     folder: Labelled,
+    species: Annotated[Species | None, typer.Option(help="By default the model's.")] = None,
     crops: Crops = False,
     intact: ClassFolders = None,
     damaged: ClassFolders = None,
@@ -121,8 +128,9 @@ def validate(
     library = Library(paths.home())
     stored = library.adopted(library.original(name))
     name, card = stored.stamp.name, stored.model.card
-    heads = _read(folder, card.optics, card.species, crops, intact, damaged)
-    validated = with_progress(validate_on_labels(name, heads, _origin(folder), library, counts))
+    heads = _read(folder, card.optics, species or card.species, crops, intact, damaged)
+    job = validate_on_labels(name, heads, _origin(folder), library, counts, species)
+    validated = with_progress(job)
     _present(validated.model, name, name, heads, report, as_json)
 
 

@@ -101,7 +101,7 @@ DETAILS = (
         Kind.SPECIES,
         Phrase("Species"),
         _words("species especie"),
-        Place.SEARCH | Place.REPORT_SAMPLE,
+        Place.LISTING | Place.SEARCH | Place.REPORT_SAMPLE,
     ),
     Detail(
         "collected",

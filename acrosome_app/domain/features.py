@@ -1,9 +1,10 @@
 """The columns of a head's feature vector. Stored models and records rely on this order."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
-FEATURE_VERSION = 1
-"""A change to what any column measures needs a new version, beside this one."""
+FEATURE_VERSION = 2
+"""It adds the network's columns to version 1. A change to what any measures needs a new version."""
 
 TEXTURE = range(20)
 """The wavelet co-occurrence features of González-Castro et al. (2013)."""
@@ -19,13 +20,22 @@ CURVATURE = range(BODY.stop, BODY.stop + 162)
 CONDITIONS = range(CURVATURE.stop, CURVATURE.stop + 5)
 """How the head was photographed: for the quality gate and the misfit alarm, never for scoring."""
 LOG_CONTRAST, SHARPNESS, GRAIN, HALO, BRIGHT = CONDITIONS
-FEATURE_COUNT = CONDITIONS.stop
+LEARNED = range(CONDITIONS.stop, CONDITIONS.stop + 32)
+"""From a convolutional network that has learnt acrosomes on simulated heads."""
+BLUR = LEARNED.stop
+"""That network's log odds that the head is out of focus."""
+FEATURE_COUNTS = {1: CONDITIONS.stop, 2: BLUR + 1}
+"""By version. A head is measured in version 1, and gains the rest when a model needs it."""
 
 
 class FeatureSet(StrEnum):
+    LEARNED = "learned"
+    """The paper's, and the network's."""
     PAPER = "paper"
     EXTENDED = "extended"
 
     @property
-    def columns(self) -> range:
+    def columns(self) -> Sequence[int]:
+        if self is FeatureSet.LEARNED:
+            return (*TEXTURE, *LEARNED)
         return TEXTURE if self is FeatureSet.PAPER else range(CURVATURE.stop)

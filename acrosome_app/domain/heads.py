@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.features import FEATURE_VERSION
 from acrosome_app.domain.messages import Message
 from acrosome_app.domain.optics import DetectionParams
 
@@ -69,7 +68,9 @@ class Head:
     features: Array = field(repr=False)
     thumbnail: bytes = field(repr=False)
     """An upright JPEG crop in the image's own colours."""
-    features_version: int = FEATURE_VERSION
+    features_version: int = 1
+    patch: bytes = field(default=b"", repr=False)
+    """What the convolutional network sees, so that a later one can describe the head again."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,6 @@ class TrainingPlan:
     optics: Optics
     trained_on: str
     species: Species = Species.BOAR
-    feature_set: FeatureSet = FeatureSet.EXTENDED
+    feature_set: FeatureSet = FeatureSet.LEARNED
     simulated: bool = False
     seed: int = 0

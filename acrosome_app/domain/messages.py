@@ -42,6 +42,7 @@ class WarningCode(StrEnum):
     CALLS_DISAGREE = "calls_disagree"
     FAILED_BEFORE = "failed_before"
     FIELDS_EXCLUDED = "fields_excluded"
+    DEMO = "demo"
 
 
 class VerdictReason(StrEnum):

@@ -6,8 +6,11 @@ from enum import StrEnum, auto
 
 from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.known_samples import CountsValidation
-from acrosome_app.domain.optics import Optics, Species
+from acrosome_app.domain.optics import SIMULATED_SPECIES, Optics, Species
 
+DEMO_MODEL = "demo/simulated"
+"""No file can have this name, so no other model is taken for it."""
+DEMO_DAMAGED_FRACTION = 0.1
 _LEAST_USEFUL_AUC = 0.55
 """Shuffled labels give an AUC of 0.5, and its interval can reach a little above that."""
 _MOST_USEFUL_ERROR = 0.08
@@ -21,6 +24,17 @@ class Classifier(StrEnum):
     TEXTURE = auto()
     CONTOUR = auto()
     APICAL_RIDGE = auto()
+
+
+class Route(StrEnum):
+    """How a laboratory's network came about, from the most cautious to the freest."""
+
+    UNCHANGED = auto()
+    """It is the one that training started from."""
+    CORRECTED = auto()
+    NEW = auto()
+    NEW_ON_ALL_FEATURES = auto()
+    """For images so unlike the simulator's that the learned features miss the damage."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +148,16 @@ class Card:
     """The laboratory's labels, if they have replaced the training heads as the reference."""
     grading: Grading | None = None
     """None if no label had a grade."""
+    started_from: str = ""
+    route: Route = Route.NEW
+    trials: tuple[tuple[Route, float], ...] = ()
+    """The AUC of each route that was tried, on the same held-out heads."""
+
+    @property
+    def covered_species(self) -> tuple[Species, ...]:
+        """A starter has seen all that are simulated. A validation is for one alone."""
+        spans = self.only_simulated and self.feature_set is FeatureSet.LEARNED
+        return SIMULATED_SPECIES if spans else (self.species,)
 
     @property
     def only_simulated(self) -> bool:

@@ -34,6 +34,10 @@ class Species(StrEnum):
         return {"boar": 9.0, "bull": 9.5, "ram": 8.1, "stallion": 6.3, "dog": 6.5}[self]
 
 
+SIMULATED_SPECIES = (Species.BOAR, Species.BULL, Species.RAM)
+"""Those whose heads the simulator draws."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """A microscope set-up. With no scale, it is taken from metadata or from the heads."""

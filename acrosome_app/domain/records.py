@@ -188,6 +188,7 @@ class Listing:
     next_step: Step = Step.NOTHING
     revision: int = 0
     demo: bool = False
+    species: Species = Species.BOAR
     blind_review: bool = False
     """Whether a full review was made without the model's answers in sight."""
 

@@ -11,6 +11,9 @@ from acrosome_app.domain.messages import Message
 from acrosome_app.domain.models import Classifier, ModelStamp
 from acrosome_app.domain.samples import Sample
 
+_WIDEST_MARGIN_OF_THE_LIMIT = 0.6
+"""With a wider one only nearly flawless samples could pass, so a model would decide too few."""
+
 Series = tuple[float, ...]
 
 
@@ -65,6 +68,11 @@ class Criteria:
         return (
             self.limit_fraction > other.limit_fraction or self.minimum_heads < other.minimum_heads
         )
+
+    @property
+    def widest_margin(self) -> float:
+        """Of a model that can be approved."""
+        return _WIDEST_MARGIN_OF_THE_LIMIT * self.limit_fraction
 
     @property
     def tally_target(self) -> int:

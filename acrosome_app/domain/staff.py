@@ -24,7 +24,8 @@ class Act(StrEnum):
     RAISED_LIMIT = auto()
     """Of one sample, by changing its product. Only release 2 logged this."""
     EASED_TERMS = auto()
-    """Of one sample whose figure had been seen, as are the next three."""
+    """Of one sample whose figure had been seen, as are the next four."""
+    CHANGED_SPECIES = auto()
     EXCLUDED_FIELD = auto()
     ANALYSED_AGAIN = auto()
     DELETED = auto()

@@ -10,11 +10,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from acrosome_app.analysis.simulated import DEMO_MODEL, write_demo
+from acrosome_app.analysis.simulated import write_demo
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.models import Signature
-from acrosome_app.domain.optics import Setup
 from acrosome_app.domain.records import Details, Record, Step
 from acrosome_app.gui.dialogs.details import KnownNames
 from acrosome_app.gui.dialogs.intake import IntakeDialog
@@ -112,17 +111,19 @@ class AppController(QObject):
         self.show(self.wanted)
 
     def new_details(self, sample_id: str = "") -> Details:
-        settings = self.lab.settings
-        return Details(sample_id, species=settings.setup.species, operator=settings.operator)
+        species = self.lab.samples.usual_species()
+        return Details(sample_id, species=species, operator=self.lab.settings.operator)
 
     def known_names(self) -> KnownNames:
         animals = [animal.name for animal in self.lab.herd.animals() if not animal.retired]
-        return KnownNames(animals, [product.name for product in self.lab.settings.products])
+        products = [product.name for product in self.lab.settings.products]
+        return KnownNames(animals, products, self.lab.records.species_by_animal())
 
     def take_in(self, paths: Sequence[Path]) -> None:
         """One plain folder is analysed at once. Anything more is shown first."""
         settings = self.lab.settings
-        plan = partial(plan_intake, paths, self.new_details())
+        herd = self.lab.records.species_by_animal()
+        plan = partial(plan_intake, paths, self.new_details(), species_by_animal=herd)
 
         def queue(samples: Sequence[PlannedSample]) -> None:
             work = [(sample.details, sample.images) for sample in samples]
@@ -167,7 +168,7 @@ class AppController(QObject):
         def prepare() -> Job[list[Record]]:
             folder = yield from write_demo(self.lab.home / "demo")
             details = Details(_("Demo (simulated)"), demo=True)
-            return self.lab.samples.queue([(details, [folder])], DEMO_MODEL, Setup())
+            return [self.lab.samples.queue_demo(details, folder)]
 
         self.jobs.run_job(prepare, self._start)
 

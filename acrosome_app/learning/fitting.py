@@ -1,6 +1,7 @@
 """Cross-fit networks: the fold networks are the model, and each scores its own held-out heads."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,10 +43,14 @@ _CANDIDATES = (
 
 
 def fit(
-    features: Array, damaged: Array, columns: range, hyperparameters: Hyperparameters, seed: int
+    features: Array,
+    damaged: Array,
+    columns: Sequence[int],
+    hyperparameters: Hyperparameters,
+    seed: int,
 ) -> Networks:
     """One network, with both classes weighted equally."""
-    inputs = features[:, columns].astype(np.float64)
+    inputs = features[:, list(columns)].astype(np.float64)
     weights = compute_sample_weight("balanced", damaged)
     mean = np.average(inputs, 0, weights)
     scale = np.maximum(np.sqrt(np.average((inputs - mean) ** 2, 0, weights)), 1e-6)
@@ -74,7 +79,7 @@ def fit(
 
 
 def choose_hyperparameters(
-    features: Array, damaged: Array, groups: Array, columns: range, seed: int
+    features: Array, damaged: Array, groups: Array, columns: Sequence[int], seed: int
 ) -> Hyperparameters:
     """The hidden units, training length and penalty with the least cross-validated loss."""
     order = np.random.default_rng(seed).permutation(len(damaged))

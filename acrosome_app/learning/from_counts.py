@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
+from scipy.stats import spearmanr
 
 from acrosome_app import __version__
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError, QuantificationError
-from acrosome_app.domain.features import CONDITIONS
+from acrosome_app.domain.features import CONDITIONS, LEARNED, FeatureSet
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.known_samples import (
     FEWEST_TO_TRAIN,
@@ -18,7 +19,8 @@ from acrosome_app.domain.known_samples import (
     LeftOutSample,
 )
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, TrainingPlan
-from acrosome_app.domain.models import Card, Performance, Validation
+from acrosome_app.domain.models import Card, Performance, Route, Validation
+from acrosome_app.imaging.features.learned import feature_table
 from acrosome_app.learning import ensembles
 from acrosome_app.learning.fit_checks import FitChecks
 from acrosome_app.learning.focus import FocusGate
@@ -29,11 +31,14 @@ from acrosome_app.learning.proportions import (
     cross_fit_proportions,
     likely_classes,
 )
+from acrosome_app.learning.training import features_version
 from acrosome_app.learning.validation import USUAL_HEADS, USUAL_LIMIT
 from acrosome_app.quantification import HDy
 from acrosome_app.quantification.interval import Z95, student_95
 
 _MOST_FOLDS = 8
+_LEAST_GAIN = 0.02
+"""In rank correlation. For less, a starter is not given up: percentages can teach the slides."""
 _LEAST_MIXED_VARIANCE = 0.6
 """Of the variance that a mixture of two classes must have. The rest allows for chance."""
 _MOST_CONDITION_GAP = 1.5
@@ -57,19 +62,23 @@ class _Heads:
 
 
 def train_from_counts(
-    samples: Sequence[KnownSample], plan: TrainingPlan, gate: FocusGate | None = None
+    samples: Sequence[KnownSample],
+    plan: TrainingPlan,
+    gate: FocusGate | None = None,
+    *,
+    start: Model | None = None,
 ) -> Job[Model]:
     """Each sample is measured by a model that was learnt and calibrated on the others."""
-    heads = _table(samples)
+    heads = _table(samples, features_version(plan, gate, start))
     if gate:
         gate = gate.loosened_for(heads.features, heads.fractions > heads.fractions.mean())
         heads = heads[~gate.leaves_out(heads.features)]
-    columns, folds = plan.feature_set.columns, np.unique(heads.folds)
+    folds = np.unique(heads.folds)
     left_out = {}
     for done, fold in enumerate(folds):
         yield Progress("Validating", done, len(folds) + 1)
         others = heads[heads.folds != fold]
-        networks, scores = _cross_fitted(others, columns)
+        networks, scores, _route = _best(others, plan, start)
         hdy = _calibrated(scores, likely_classes(scores, others.samples, others.fractions))
         for number in np.unique(heads.samples[heads.folds == fold]):
             own, sample = heads.features[heads.samples == number], samples[number]
@@ -78,9 +87,9 @@ def train_from_counts(
                 sample.name, sample.damaged_fraction, float(measured), len(own)
             )
     yield Progress("Training", len(folds), len(folds) + 1)
-    classifiers, all_scores = zip(
-        *(_cross_fitted(heads, part) for part in (columns, *SPECIALISTS.values())), strict=True
-    )
+    *main, route = _best(heads, plan, start)
+    specialists = (_cross_fitted(heads, part) for part in SPECIALISTS.values())
+    classifiers, all_scores = zip(main, *specialists, strict=True)
     damaged = likely_classes(all_scores[0], heads.samples, heads.fractions)
     hdy = _calibrated(all_scores[0], damaged, heads.samples)
     if hdy is None or np.bincount(damaged, minlength=2).min() < FEWEST_HEADS_A_CLASS:
@@ -104,6 +113,8 @@ def train_from_counts(
         hidden_units=(),
         training_steps=(),
         validation=_validation(counts, hdy),
+        started_from=start.card.name if start else "",
+        route=route,
     )
     stored = heads.features.astype(np.float16).astype(np.float32)
     reference = Reference(damaged, heads.samples, np.column_stack(all_scores), stored)
@@ -112,7 +123,7 @@ def train_from_counts(
     return Model(card, classifiers, reference, tolerances, rules, gate)
 
 
-def _table(samples: Sequence[KnownSample]) -> _Heads:
+def _table(samples: Sequence[KnownSample], version: int) -> _Heads:
     fractions = np.array([sample.damaged_fraction for sample in samples])
     if len(samples) < FEWEST_TO_TRAIN or not np.ptp(fractions):
         raise AcrosomeError(
@@ -122,11 +133,32 @@ def _table(samples: Sequence[KnownSample]) -> _Heads:
         )
     numbers = np.repeat(np.arange(len(samples)), [len(sample.heads) for sample in samples])
     folds = fractions.argsort().argsort() % _MOST_FOLDS  # each spans the percentages
-    features = np.array([head.features for sample in samples for head in sample.heads])
+    features = feature_table([head for sample in samples for head in sample.heads], version)
     return _Heads(features, numbers, fractions[numbers], folds[numbers])
 
 
-def _cross_fitted(heads: _Heads, columns: range) -> tuple[Networks, Array]:
+def _best(heads: _Heads, plan: TrainingPlan, start: Model | None) -> tuple[Networks, Array, Route]:
+    """The route whose held-out scores follow the percentages most closely."""
+    routes = {}
+    if start:
+        as_many = range(len(np.unique(heads.folds)))
+        network = Networks.stacked([start.classifiers[0].fold(fold) for fold in as_many])
+        pooled, rows = network.score(heads.features), np.arange(len(heads.samples))
+        routes[Route.UNCHANGED] = network, pooled[rows, rows % pooled.shape[1]]
+    routes[Route.NEW] = _cross_fitted(heads, plan.feature_set.columns)
+    if plan.feature_set is FeatureSet.LEARNED:
+        every = (*FeatureSet.EXTENDED.columns, *LEARNED)
+        routes[Route.NEW_ON_ALL_FEATURES] = _cross_fitted(heads, every)
+
+    def merit(route: Route) -> float:
+        following = spearmanr(routes[route][1], heads.fractions).statistic
+        return float(np.nan_to_num(following)) - _LEAST_GAIN * (route is not Route.UNCHANGED)
+
+    best = max(routes, key=merit)
+    return *routes[best], best
+
+
+def _cross_fitted(heads: _Heads, columns: Sequence[int]) -> tuple[Networks, Array]:
     return cross_fit_proportions(
         heads.features, heads.samples, heads.fractions, heads.folds, columns
     )

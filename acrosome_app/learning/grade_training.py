@@ -19,6 +19,8 @@ from acrosome_app.learning.network import Networks
 
 FEWEST_HEADS_A_GRADE = 15
 """With fewer, the interval of a grade's share would span all the damage."""
+_STRAY_HEADS = 2
+"""So few are more likely a slip of the finger than a grade in use."""
 _FOLDS = 5
 _HYPERPARAMETERS = Hyperparameters(hidden_units=12, steps=80, penalty=10)
 
@@ -35,14 +37,14 @@ def with_grades(
         return model
     sizes = Counter(heads[row].grade for row in drawn if heads[row].damaged)
     grades = tuple(grade for grade in named if sizes[grade] >= FEWEST_HEADS_A_GRADE)
-    rare = tuple(grade for grade in named if grade not in grades)
+    rare = tuple(grade for grade in named if grade not in grades and sizes[grade] > _STRAY_HEADS)
     if len(grades) < 2:  # all damage would be given to the one grade, which is a guess
         return replace(model, card=replace(model.card, grading=Grading((), rare, ())))
     rows = [row for row, head in enumerate(heads) if not head.damaged or head.grade in grades]
     labels = np.array(
         [heads[row].damaged and 1 + grades.index(heads[row].grade) for row in rows], int
     )
-    features = np.array([heads[row].head.features for row in rows])
+    features = model.features_of([heads[row].head for row in rows])
     networks, probabilities = yield from _cross_fitted(model, features, labels, groups[rows])
     kept = np.isin(rows, drawn)
     reference = GradedReference(labels[kept], groups[rows][kept], probabilities[kept])

@@ -1,5 +1,6 @@
 """A model: all that is needed to turn heads' features into a percentage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,8 +8,11 @@ import numpy as np
 
 from acrosome_app.domain import features
 from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.features import FEATURE_COUNTS
+from acrosome_app.domain.heads import Head
 from acrosome_app.domain.models import Card, Classifier
 from acrosome_app.domain.results import Criteria
+from acrosome_app.imaging.features.learned import feature_table
 from acrosome_app.learning.ensembles import Rules
 from acrosome_app.learning.focus import FocusGate
 from acrosome_app.learning.grader import Grader
@@ -64,10 +68,20 @@ class Model:
         )
         return min(Z95 * variance**0.5, 1)
 
-    def has_seen(self, head_features: Array) -> Array:
+    @property
+    def features_version(self) -> int:
+        count = self.reference.features.shape[1]
+        return next(version for version, size in FEATURE_COUNTS.items() if size == count)
+
+    def features_of(self, heads: Sequence[Head]) -> Array:
+        return feature_table(heads, self.features_version)
+
+    def has_seen(self, heads: Sequence[Head]) -> Array:
         """Which of these heads are in its reference."""
-        seen = {row.tobytes() for row in self.reference.features.astype(np.float16)}
-        return np.array([row.tobytes() in seen for row in head_features.astype(np.float16)], bool)
+        known = self.reference.features[:, : FEATURE_COUNTS[1]].astype(np.float16)
+        seen = {row.tobytes() for row in known}
+        rows = feature_table(heads, 1).astype(np.float16)
+        return np.array([row.tobytes() in seen for row in rows], bool)
 
     def score(self, head_features: Array) -> Array:
         """(heads, folds, classifiers)."""

@@ -1,7 +1,7 @@
 """Trained networks as plain arrays: scoring needs no estimator, so it outlives library upgrades."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -47,6 +47,11 @@ class Networks:
             np.concatenate([padded(part.output_weights) for part in parts]),
             np.concatenate([part.output_bias for part in parts]),
         )
+
+    def fold(self, number: int) -> "Networks":
+        """One of them. The numbers go round."""
+        one = [number % len(self.mean)]
+        return Networks(self.columns, *(array[one] for array in astuple(self)[1:]))
 
     def score(self, features: Array) -> Array:
         """(heads, folds) scores, from 0 (intact) to 1, of (heads, all features)."""

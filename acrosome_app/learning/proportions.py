@@ -1,5 +1,6 @@
 """Learning from label proportions: a score for heads, from their samples' percentages."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +26,7 @@ _BINS, _UNMIXING_STEPS = 16, 300
 
 
 def cross_fit_proportions(
-    features: Array, samples: Array, fractions: Array, folds: Array, columns: range
+    features: Array, samples: Array, fractions: Array, folds: Array, columns: Sequence[int]
 ) -> tuple[Networks, Array]:
     """One network a fold, and each head's score from the one that never saw its sample.
 
@@ -53,13 +54,13 @@ def cross_fit_proportions(
     return scaled, expit(steepness * (held_out - midway))
 
 
-def _fit(features: Array, samples: Array, fractions: Array, columns: range) -> Networks:
+def _fit(features: Array, samples: Array, fractions: Array, columns: Sequence[int]) -> Networks:
     """A network whose log odds have the right order, and as yet no scale.
 
     Ridge regression on the fractions gives a first score. Each round then shares a sample's
     fraction among its heads by their scores, and fits again.
     """
-    inputs = features[:, columns].astype(np.float64)
+    inputs = features[:, list(columns)].astype(np.float64)
     mean, scale = inputs.mean(0), np.maximum(inputs.std(0), _TINY)
     inputs = standardised(inputs, mean, scale)
     size_scale = _SIZE_WEIGHT / np.maximum(abs(inputs).std(0), _TINY)

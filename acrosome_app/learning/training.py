@@ -11,9 +11,12 @@ from sklearn.metrics import roc_auc_score
 from acrosome_app import __version__
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError
+from acrosome_app.domain.features import FEATURE_VERSION, LEARNED, FeatureSet
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, LabelledHead, TrainingPlan
-from acrosome_app.domain.models import Card, Mistake, Validation
+from acrosome_app.domain.models import Card, Mistake, Route, Validation
+from acrosome_app.domain.optics import Species
+from acrosome_app.imaging.features.learned import feature_table, with_learned_features
 from acrosome_app.learning import ensembles, validation
 from acrosome_app.learning.fit_checks import FitChecks
 from acrosome_app.learning.fitting import (
@@ -25,8 +28,9 @@ from acrosome_app.learning.fitting import (
 from acrosome_app.learning.focus import FocusGate
 from acrosome_app.learning.grade_training import with_grades
 from acrosome_app.learning.holdout import Holdout, assign_folds, originals_of, plan_holdout
-from acrosome_app.learning.model import CLASSIFIERS, SPECIALISTS, Model, Reference
+from acrosome_app.learning.model import SPECIALISTS, Model, Reference
 from acrosome_app.learning.network import Networks
+from acrosome_app.learning.routes import Learner, best_route, corrected, unchanged
 
 _FOLDS = 5
 _MISTAKES_SHOWN = 12
@@ -37,48 +41,73 @@ def train(
     plan: TrainingPlan,
     gate: FocusGate | None = None,
     *,
+    start: Model | None = None,
     hyperparameters: Hyperparameters | None = None,
 ) -> Job[Model]:
-    """Nested cross-validation: no head has a say in the settings of the network that scores it.
+    """Try each route on held-out slides, and take the best with these heads as its reference.
 
-    Copies, heads that were not drawn at random and heads that the gate leaves out teach the
-    networks but stay out of the reference and the validation, where they would bias HDy. `gate`
-    is loosened to suit the heads, and `hyperparameters` are cross-validated unless given.
+    Copies, heads that were not drawn at random, heads that `start` has seen and heads that the
+    gate leaves out teach the networks but stay out of the reference and the validation, where
+    they would bias HDy. `gate` is loosened to suit the heads. A new network's `hyperparameters`
+    are cross-validated within each fold unless given.
     """
-    features, damaged = _table(heads)
-    _require_enough(damaged[[head.random for head in heads]])
+    if start:
+        seen = start.has_seen([head.head for head in heads])
+        heads = [replace(h, random=False) if was else h for h, was in zip(heads, seen, strict=True)]
+    _require_enough(np.array([head.damaged for head in heads if head.random], bool))
     yield Progress("Looking for copies", 0, 1)
+    heads = _described(heads, version := features_version(plan, gate, start))
+    features, damaged = _table(heads, version)
     holdout = plan_holdout(heads, np.arange(len(heads)) if plan.simulated else originals_of(heads))
     gate = gate and gate.loosened_for(features, damaged)
-    drawn = _drawn(heads, holdout, gate)
+    drawn = _drawn(heads, features, holdout, gate)
     folds = assign_folds(damaged, holdout.groups, most=_FOLDS, seed=plan.seed)
-    count, columns = int(folds.max()) + 1, plan.feature_set.columns
     taught = np.array([head.taught_as_damaged for head in heads], bool)
-    chosen: list[Hyperparameters] = []
-    networks: list[list[Networks]] = []
-    scores, with_half = np.empty((len(heads), len(CLASSIFIERS))), np.empty(len(heads))
-    for fold in range(count):
-        yield Progress("Training", 2 * fold, 2 * count + 1)
-        held, known = folds == fold, np.flatnonzero(folds != fold)
-        examples = features[known], taught[known]
-        chosen.append(
-            hyperparameters
-            or choose_hyperparameters(*examples, holdout.groups[known], columns, plan.seed)
+    settings: dict[tuple[int, int], Hyperparameters] = {}
+
+    def new(columns: Sequence[int]) -> Learner:
+        def learn(examples: Array, classes: Array, fold: int) -> Networks:
+            if (key := (len(columns), fold)) not in settings:
+                groups = holdout.groups[folds != fold]
+                settings[key] = hyperparameters or choose_hyperparameters(
+                    examples, classes, groups, columns, plan.seed
+                )
+            return fit(examples, classes, columns, settings[key], plan.seed)
+
+        return learn
+
+    def specialist(columns: Sequence[int]) -> Learner:
+        return lambda examples, classes, _fold: fit(
+            examples, classes, columns, SPECIALIST_HYPERPARAMETERS, plan.seed
         )
-        yield Progress("Training", 2 * fold + 1, 2 * count + 1)
-        jobs = [(columns, chosen[-1])]
-        jobs += [(part, SPECIALIST_HYPERPARAMETERS) for part in SPECIALISTS.values()]
-        networks.append([fit(*examples, *job, plan.seed) for job in jobs])
-        scores[held] = np.hstack([network.score(features[held]) for network in networks[-1]])
-        half = known[np.argsort(damaged[known], kind="stable")[::2]]
-        lesser = fit(features[half], taught[half], columns, chosen[-1], plan.seed)
-        with_half[held] = lesser.score(features[held])[:, 0]
-    yield Progress("Validating", 2 * count, 2 * count + 1)
-    reference = _reference(heads, holdout, scores, drawn)
+
+    routes = {Route.NEW: new(plan.feature_set.columns)}
+    if start:
+        network = start.classifiers[0]
+        routes = {Route.UNCHANGED: unchanged(network), Route.CORRECTED: corrected(network)} | routes
+    if plan.feature_set is FeatureSet.LEARNED and not plan.simulated:
+        routes[Route.NEW_ON_ALL_FEATURES] = new((*FeatureSet.EXTENDED.columns, *LEARNED))
+    fitted: list[tuple[Networks, Array]] = []
+    for learner in (*routes.values(), *map(specialist, SPECIALISTS.values())):
+        yield Progress("Training", len(fitted), len(routes) + len(SPECIALISTS) + 1)
+        fitted.append(_cross_fitted(learner, features, taught, folds))
+    trials = {route: scores[drawn] for route, (_, scores) in zip(routes, fitted, strict=False)}
+    route = best_route(trials, damaged[drawn])
+    kept = [fitted[list(routes).index(route)], *fitted[len(routes) :]]
+    yield Progress("Validating", len(fitted), len(fitted) + 1)
+    scores = np.column_stack([held_out for _, held_out in kept])
+    with_half = _cross_fitted(routes[route], features, taught, folds, every=2)[1]
+    reference = _reference(features, damaged, holdout, scores, drawn)
     checked = replace(
         _validation(heads, holdout, reference, scores[:, :1], drawn),
         auc_with_half_the_labels=float(roc_auc_score(damaged[drawn], with_half[drawn])),
     )
+    classifiers = tuple(networks for networks, _ in kept)
+    if start and route in (Route.UNCHANGED, Route.CORRECTED):
+        units, steps = start.card.hidden_units, start.card.training_steps
+    else:
+        chosen = [settings[len(classifiers[0].columns), fold] for fold in range(folds.max() + 1)]
+        units, steps = tuple(c.hidden_units for c in chosen), tuple(c.steps for c in chosen)
     card = Card(
         name=plan.name,
         optics=plan.optics,
@@ -90,45 +119,90 @@ def train(
         created=datetime.now(UTC).replace(microsecond=0),
         program_version=__version__,
         seed=plan.seed,
-        hidden_units=tuple(settings.hidden_units for settings in chosen),
-        training_steps=tuple(settings.steps for settings in chosen),
+        hidden_units=units,
+        training_steps=steps,
         validation=checked,
+        started_from=start.card.name if start else "",
+        route=route,
+        trials=tuple(
+            (tried, float(roc_auc_score(damaged[drawn], own))) for tried, own in trials.items()
+        ),
     )
-    classifiers = tuple(Networks.stacked(parts) for parts in zip(*networks, strict=True))
     model = _assembled(card, classifiers, reference, gate)
     return (yield from with_grades(model, heads, holdout.groups, drawn))
 
 
-def validate(model: Model, heads: Sequence[LabelledHead], origin: str) -> Model:
-    """The same networks, with these heads as their reference and validation.
+def validate(
+    model: Model, heads: Sequence[LabelledHead], origin: str, species: Species | None = None
+) -> Job[Model]:
+    """The same networks, with these heads as their reference and validation, and their grades.
 
     A starter's own reference spans every microscope, and so carries an error that one
     laboratory does not have. The networks must never have seen the heads.
     """
-    features, damaged = _table(heads)
-    _require_enough(damaged[[head.random for head in heads]])
+    _require_enough(np.array([head.damaged for head in heads if head.random], bool))
+    yield Progress("Validating", 0, 1)
+    heads = _described(heads, model.features_version)
+    features, damaged = _table(heads, model.features_version)
     holdout = plan_holdout(heads, originals_of(heads))
-    drawn, pooled = _drawn(heads, holdout, model.gate), model.score(features)
+    drawn, pooled = _drawn(heads, features, holdout, model.gate), model.score(features)
     # A sample pools all the folds' networks, so the reference takes them in turn.
     in_turn = pooled[np.arange(len(heads)), np.arange(len(heads)) % pooled.shape[1]]
-    reference = _reference(heads, holdout, in_turn, drawn)
+    reference = _reference(features, damaged, holdout, in_turn, drawn)
     checked = _validation(heads, holdout, reference, pooled[..., 0], drawn)
-    card = replace(model.card, validation=checked, validated_on=origin)
-    return replace(_assembled(card, model.classifiers, reference, model.gate), grader=model.grader)
+    card = replace(
+        model.card,
+        species=species or model.card.species,
+        validation=checked,
+        validated_on=origin,
+        grading=None,
+    )
+    validated = _assembled(card, model.classifiers, reference, model.gate)
+    return (yield from with_grades(validated, heads, holdout.groups, drawn))
 
 
-def _table(heads: Sequence[LabelledHead]) -> tuple[Array, Array]:
-    features = np.array([head.head.features for head in heads])
+def features_version(plan: TrainingPlan, gate: FocusGate | None, start: Model | None) -> int:
+    """The earliest that holds all that the new model may read."""
+    own = FEATURE_VERSION if plan.feature_set is FeatureSet.LEARNED else 1
+    return max(own, *(part.features_version if part else 1 for part in (gate, start)))
+
+
+def _described(heads: Sequence[LabelledHead], version: int) -> Sequence[LabelledHead]:
+    if version != FEATURE_VERSION:
+        return heads
+    described = with_learned_features([labelled.head for labelled in heads])
+    return [replace(old, head=head) for old, head in zip(heads, described, strict=True)]
+
+
+def _table(heads: Sequence[LabelledHead], version: int) -> tuple[Array, Array]:
+    features = feature_table([head.head for head in heads], version)
     return features, np.array([head.damaged for head in heads], bool)
 
 
-def _drawn(heads: Sequence[LabelledHead], holdout: Holdout, gate: FocusGate | None) -> Array:
+def _cross_fitted(
+    learner: Learner, features: Array, damaged: Array, folds: Array, every: int = 1
+) -> tuple[Networks, Array]:
+    """A network for each fold, and each head's score from the one that never saw it.
+
+    They learn from one in `every` of each class's heads.
+    """
+    networks, scores = [], np.empty(len(folds))
+    for fold in range(folds.max() + 1):
+        known = np.flatnonzero(folds != fold)
+        known = np.sort(known[np.argsort(damaged[known], kind="stable")[::every]])
+        networks.append(learner(features[known], damaged[known], fold))
+        scores[folds == fold] = networks[-1].score(features[folds == fold])[:, 0]
+    return Networks.stacked(networks), scores
+
+
+def _drawn(
+    heads: Sequence[LabelledHead], features: Array, holdout: Holdout, gate: FocusGate | None
+) -> Array:
     """The rows that stand for the heads that a sample would count."""
-    features, damaged = _table(heads)
     drawn = np.array([head.random for head in heads]) & ~holdout.is_copy
     if gate:
         drawn &= ~gate.leaves_out(features)
-    _require_enough(damaged[drawn], spare=1)
+    _require_enough(np.array([head.damaged for head in heads], bool)[drawn], spare=1)
     return np.flatnonzero(drawn)
 
 
@@ -146,9 +220,8 @@ def _require_enough(damaged: Array, spare: int = 0) -> None:
 
 
 def _reference(
-    heads: Sequence[LabelledHead], holdout: Holdout, scores: Array, drawn: Array
+    features: Array, damaged: Array, holdout: Holdout, scores: Array, drawn: Array
 ) -> Reference:
-    features, damaged = _table(heads)
     # Half precision is all that the histograms need, and keeps the model file small.
     stored = features[drawn].astype(np.float16).astype(np.float32)
     return Reference(damaged[drawn], holdout.groups[drawn], scores[drawn], stored)

@@ -15,9 +15,11 @@ _LEAST_SHARE = 0.03
 """Below it the weights would rest on the reference's few strays, and promise too little noise."""
 _FEWEST_SLIDES_WITH_BOTH_CLASSES = 3
 _MOST_WIDENING_FOR_FEW_FIELDS = 3.0
-_DEGREES_PER_SLIDE = 0.75
+_DEGREES_OF_ONE_SLIDE, _DEGREES_PER_SLIDE = 0.8, 0.35
 """Scores saturate, so slides' errors are skewed, and each tells less of their variance than a
-normal one would. With a whole degree of freedom each, three unlike slides cover only 90%."""
+normal one would. With a whole degree of freedom each, unlike slides cover under 90%."""
+_HIDDEN_STANDARD_ERRORS = 0.3
+"""With few heads on each slide, chance can hide a real difference between slides."""
 
 
 class Uncertainty:
@@ -125,7 +127,8 @@ def _student_widening(degrees: float) -> float:
 
 def _widening_for_a_new_slide(slides: int) -> float:
     """The mean and the variance of slides are both known only from these few."""
-    return (1 + 1 / slides) * _student_widening(max(1, _DEGREES_PER_SLIDE * (slides - 1)))
+    degrees = _DEGREES_OF_ONE_SLIDE + _DEGREES_PER_SLIDE * (slides - 1)
+    return (1 + 1 / slides) * _student_widening(degrees)
 
 
 def student_95(degrees: float) -> float:
@@ -169,4 +172,6 @@ def _slide_means(values: Array, slide: Array, count: int) -> tuple[Array, Array,
         return sizes, means, np.zeros(values.shape[1])
     within = ((values - means[slide]) ** 2).sum(0) / (len(values) - present)
     excess = sizes @ (means - values.mean(0)) ** 2 - (present - 1) * within
-    return sizes, means, np.maximum(excess / (len(values) - sizes @ sizes / len(values)), 0)
+    hidden = _HIDDEN_STANDARD_ERRORS * math.sqrt(2 * (present - 1)) * within
+    heads = len(values) - sizes @ sizes / len(values)
+    return sizes, means, (np.maximum(excess, 0) + hidden) / heads

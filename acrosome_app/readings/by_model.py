@@ -41,7 +41,12 @@ _MANY_BLURRED = 0.25
 _FEWEST_BLURRED_TO_MENTION = 5
 _MOSTLY_BLURRED = 0.5
 """The heads that pass are then the ones that the gate has missed."""
-_NOT_FITTING = {WarningCode.MISFIT, WarningCode.WRONG_OPTICS, WarningCode.WEAK_MODEL}
+_NOT_FITTING = {
+    WarningCode.MISFIT,
+    WarningCode.WRONG_OPTICS,
+    WarningCode.WEAK_MODEL,
+    WarningCode.OTHER_SPECIES,
+}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ The order of the random draws is part of what a seed gives.
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from scipy import ndimage as ndi
 
@@ -92,6 +93,18 @@ _BARE_SPAN = 0.05
 _SEGMENT_EDGE_OFFSET = 0.08
 _SEGMENT_EDGE_SPAN = 0.06
 _REMNANT_GRAIN_UM = 0.15
+
+# One that has faded.
+_FADED_CAP_LEFT = (0, 0.45)  # as a share of an intact cap
+_FADED_THINNING = (0.2, 1.2)  # as a share of a bare nucleus's
+_BLOTCHES = (0.04, 0.12)
+_BLOTCH_GRAIN_UM = (0.25, 0.6)
+_CAP_LINE_SHARE = 0.6  # of such heads, on which a thin line shows where the cap ended
+_CAP_LINE_OFFSET = (0, 0.2)
+_CAP_LINE_WAVINESS = 0.025
+_CAP_LINE_GRAIN_UM = 0.5
+_CAP_LINE_SPAN = (0.015, 0.03)
+_CAP_LINE_MATTER = (0.12, 0.4)
 
 # Blemishes.
 _SPOT_MATTER = (0.1, 0.45)
@@ -199,10 +212,12 @@ def _regions(grid: Grid, length_um: float, width_um: float, rng: np.random.Gener
     narrowing_rear = 1 - rng.uniform(*_REAR_NARROWING) * behind ** rng.uniform(*_REAR_TAPER_POWER)
     half_width_um = np.minimum(rounded_front, narrowing_rear) * width_um / 2
     inside = (abs(across) < half_width_um) & (position > 0)
-    depth_px = ndi.distance_transform_edt(inside) - ndi.distance_transform_edt(~inside)
-    depth_um = (
-        ndi.gaussian_filter(depth_px.astype(np.float32), _OUTLINE_SMOOTHING_STEPS) * grid.step_um
+    inwards, outwards = (
+        cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        for mask in (inside, ~inside)
     )
+    depth_px = inwards - outwards
+    depth_um = ndi.gaussian_filter(depth_px, _OUTLINE_SMOOTHING_STEPS) * grid.step_um
     thickness = _EDGE_THICKNESS + _INNER_THICKNESS * np.clip(depth_um / _ROUNDING_UM, 0, 1)
 
     equator = rng.uniform(0.36, 0.48)
@@ -281,11 +296,25 @@ def _gone(head: _Regions, grid: Grid, typical: Morphology, rng: np.random.Genera
     return head.body * (edge_of_segment + remnants - loss)
 
 
+def _faded(head: _Regions, grid: Grid, typical: Morphology, rng: np.random.Generator) -> Array:
+    cap = typical.acrosome * rng.uniform(*_FADED_CAP_LEFT)
+    loss = _NUCLEUS * typical.thinning * rng.uniform(*_FADED_THINNING) * head.position
+    blotches = rng.uniform(*_BLOTCHES) * grid.noise(rng.uniform(*_BLOTCH_GRAIN_UM), rng)
+    matter = head.front * (cap - loss + blotches)
+    if rng.random() < _CAP_LINE_SHARE:
+        level = head.equator + rng.uniform(*_CAP_LINE_OFFSET)
+        course = level + _CAP_LINE_WAVINESS * grid.noise(_CAP_LINE_GRAIN_UM, rng)
+        line = _bump((head.position - course) / rng.uniform(*_CAP_LINE_SPAN))
+        matter += rng.uniform(*_CAP_LINE_MATTER) * line
+    return head.body * matter
+
+
 _ACROSOMES = {
     Acrosome.INTACT: _intact,
     Acrosome.RAGGED: _ragged,
     Acrosome.LOOSE: _loose,
     Acrosome.GONE: _gone,
+    Acrosome.FADED: _faded,
 }
 
 

@@ -1,6 +1,6 @@
 """One sperm cell: where it lies, the state of its acrosome, and the course of its tail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -41,6 +41,8 @@ class Acrosome(Enum):
     LOOSE = auto()
     """A swollen cap that is lifting off."""
     GONE = auto()
+    FADED = auto()
+    """Gone as real ones often are: the outline stays smooth, and the front is pale and blotchy."""
 
 
 DAMAGED_STATES = (Acrosome.RAGGED, Acrosome.LOOSE, Acrosome.GONE)
@@ -117,7 +119,7 @@ def random_cell(scope: Microscope, damaged: bool, rng: np.random.Generator) -> C
     odd = scope.oddity_share
     shares = {Tail.PLAIN: 1 - 4 * odd, Tail.DROPLET: 2 * odd, Tail.COILED: odd, Tail.DETACHED: odd}
     kind = rng.choice(len(Tail), p=[shares[tail] for tail in Tail])
-    return Cell(
+    cell = Cell(
         x=0,
         y=0,
         angle=rng.uniform(0, 2 * np.pi),
@@ -130,6 +132,9 @@ def random_cell(scope: Microscope, damaged: bool, rng: np.random.Generator) -> C
         tail_density=scope.head.tail * rng.uniform(0.67, 1.33),
         focus=_random_focus(scope, rng),
     )
+    if damaged and scope.faded_share and rng.random() < scope.faded_share:
+        return replace(cell, acrosome=Acrosome.FADED)
+    return cell
 
 
 def _random_focus(scope: Microscope, rng: np.random.Generator) -> Focus:

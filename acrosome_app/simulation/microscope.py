@@ -1,10 +1,10 @@
 """The instrument, the preparation and the animal: all that the fields of one slide share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import SIMULATED_SPECIES, Optics, Species
 
 Colour = tuple[float, float, float]
 
@@ -36,6 +36,15 @@ _STAINED_HEAD_PX = (32, 130)  # in fluorescence too
 _DRY_HEAD_PX = (40, 100)
 _OIL_HEAD_PX = (60, 130)
 _HIGH_RESOLUTION_HEAD_PX = (130, 280)
+
+# What `random_laboratory` adds. Each species has a range of lengths, and of widths over lengths.
+_SPECIES_HEADS = {
+    Species.BOAR: ((8.3, 9.6), (0.46, 0.56)),
+    Species.BULL: ((8.7, 10.2), (0.47, 0.57)),
+    Species.RAM: ((7.7, 8.8), (0.53, 0.61)),
+}
+_FADED_SHARE = 0.3
+"""It is then the commonest kind of damage, as among the few real heads that have been seen."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +121,8 @@ class Microscope:
     """Of heads that lie too far from the focus, or too steeply, to be judged."""
     oddity_share: float = 0.08
     """Of detached heads; as many have a coiled tail, and twice as many a droplet."""
+    faded_share: float = 0.0
+    """Of damaged heads, whose damage is as subtle as on real ones."""
     flare: float = 0.25
     """Stray light in phase contrast, as a share of the empty slide's."""
     blur_um: float = 0.08
@@ -187,6 +198,16 @@ def random_microscope(
         dye=dyes[rng.integers(len(dyes))],
         jpeg_quality=int(rng.integers(70, 98)) if rng.random() < _JPEG_SHARE else None,
     )
+
+
+def random_laboratory(
+    optics: Optics, rng: np.random.Generator, *, head_length_px: float | None = None
+) -> Microscope:
+    """A `random_microscope` with a boar, bull or ram, some of whose damage is subtle."""
+    scope = random_microscope(optics, rng, head_length_px=head_length_px)
+    length_um, aspect = _SPECIES_HEADS[SIMULATED_SPECIES[rng.integers(len(SIMULATED_SPECIES))]]
+    head = replace(scope.head, length_um=rng.uniform(*length_um), aspect=rng.uniform(*aspect))
+    return replace(scope, morphology=head, faded_share=_FADED_SHARE)
 
 
 def _random_objective(rng: np.random.Generator) -> Objective:

@@ -5,23 +5,30 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
 from acrosome_app import paths
 from acrosome_app.domain.errors import ModelError, Phrase
 from acrosome_app.domain.known_samples import Shortcoming
-from acrosome_app.domain.models import ModelStamp, Signature
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.models import DEMO_MODEL, ModelStamp, Signature
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.records import now
+from acrosome_app.domain.results import Criteria
 from acrosome_app.io.files import write_whole
 from acrosome_app.learning.model import Model
 from acrosome_app.storage.documents import Write, load_document, save_document
 from acrosome_app.storage.model_file import SUFFIX, load_model, save_model
+from acrosome_app.storage.settings import load_settings
 
 STARTERS = ("boar-phase", "boar-stained")
 AUTOMATIC = "automatic"
 """Activated in place of a model, it lets each sample have the starter that suits its images."""
+NOTHING = "nothing"
+"""In place of a model for training to start from."""
+_DEMO_APPROVAL = Signature("", datetime(2000, 1, 1, tzinfo=UTC))
+"""Nobody has given it."""
 _INDEX_VERSION = 2
 _VALIDATION = "@"
 """In a file's name, between the model's and the number of its validation."""
@@ -61,14 +68,35 @@ class Library:
         own = sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime)
         return [*STARTERS, *(path.stem for path in own if _VALIDATION not in path.stem)]
 
-    def load(self, name_or_file: str | None = None) -> StoredModel:
+    def load(self, name_or_file: str | None = None, species: Species | None = None) -> StoredModel:
         """A model of the library, a model file, or by default the active model.
 
         Once a validation of it on the laboratory's labels is approved, that version is given.
+        Each species has its own.
         """
         wanted, approvals = name_or_file or self.active(), self._index().approvals
-        approved = [path for path in self._validations(wanted) if _digest(path) in approvals]
-        return self._stored(approved[-1]) if approved else self.original(wanted)
+        approved = (path for path in self._validations(wanted)[::-1] if _digest(path) in approvals)
+        for stored in map(self._stored, approved):
+            if species in (None, stored.model.card.species):
+                return stored
+        return self.original(wanted)
+
+    def for_species(self, species: Species) -> StoredModel:
+        """The active model, unless it is for another species and an approved one is for this."""
+        active = self.load(None, species)
+        if species not in active.model.card.covered_species:
+            for name in reversed(self.names()):
+                with suppress(ModelError):
+                    other = self.load(name, species)
+                    fits = other.model.card.species, other.stamp.optics
+                    if other.stamp.approval and fits == (species, active.stamp.optics):
+                        return other
+        return active
+
+    def demo(self) -> StoredModel:
+        """A starter as it is after approval, on the demo's microscope. Only the demo uses it."""
+        stored = self._stored(paths.bundled("models", f"demo{SUFFIX}"))
+        return replace(stored, stamp=self.restamped(replace(stored.stamp, name=DEMO_MODEL)))
 
     def candidate(self, name: str) -> StoredModel:
         """The version that approval would be for: the latest validation, if there is one."""
@@ -95,6 +123,8 @@ class Library:
 
     def find(self, stamp: ModelStamp) -> StoredModel:
         """The very model that a result was made with."""
+        if stamp.name == DEMO_MODEL:
+            return self.demo()
         for path in (*map(self._path, STARTERS), *self._folder.glob(f"*{SUFFIX}"), *_retired()):
             if _digest(path) == stamp.sha256:
                 return self._stored(path)
@@ -129,9 +159,8 @@ class Library:
     def restamped(self, stamp: ModelStamp) -> ModelStamp:
         """The stamp with the model's approval as it stands now."""
         index, digest = self._index(), stamp.sha256
-        return replace(
-            stamp, approval=index.approvals.get(digest), suspended=digest in index.suspended
-        )
+        approval = _DEMO_APPROVAL if stamp.name == DEMO_MODEL else index.approvals.get(digest)
+        return replace(stamp, approval=approval, suspended=digest in index.suspended)
 
     def suspend(self, stamp: ModelStamp) -> None:
         index = self._index()
@@ -187,7 +216,7 @@ class Library:
         self, name: str, person: str, *, with_pin: bool = False, write: Write = write_whole
     ) -> None:
         stored, index = self.candidate(name), self._index()
-        if obstacle := approval_obstacle(stored):
+        if obstacle := approval_obstacle(stored, load_settings(self._folder.parent).criteria):
             raise ModelError('"{name}" cannot be approved: {cause}.', name=name, cause=obstacle)
         if not person.strip():
             raise ModelError("Approval needs the name of the person who gives it.")
@@ -204,8 +233,8 @@ class Library:
         """The model that the laboratory has chosen, or `AUTOMATIC`."""
         return (AUTOMATIC, *self._index().activations)[-1]
 
-    def starter_for(self, optics: Optics | None) -> StoredModel:
-        return self.load(STARTERS[1] if optics is Optics.STAINED else STARTERS[0])
+    def starter_for(self, optics: Optics | None, species: Species | None = None) -> StoredModel:
+        return self.load(STARTERS[optics is Optics.STAINED], species)
 
     def previous(self) -> str | None:
         """The model that `roll_back` would return to."""
@@ -245,7 +274,7 @@ class Library:
         save_document(self._folder / "library.json", index, _INDEX_VERSION, write)
 
 
-def approval_obstacle(stored: StoredModel) -> Phrase | None:
+def approval_obstacle(stored: StoredModel, criteria: Criteria) -> Phrase | None:
     card = stored.model.card
     if card.only_simulated:
         return Phrase("it has seen only simulated images; validate it on your own labels first")
@@ -260,6 +289,8 @@ def approval_obstacle(stored: StoredModel) -> Phrase | None:
         return Phrase("it is no better than chance")
     if not card.validation.strong_enough:
         return Phrase("it is too weak to measure a percentage")
+    if stored.model.margin(criteria) > criteria.widest_margin:
+        return Phrase("its margin is so wide that it would decide almost no sample")
     return Phrase("it is already approved") if stored.stamp.approval else None
 
 

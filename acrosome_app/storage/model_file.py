@@ -12,7 +12,7 @@ import numpy as np
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import ModelError
-from acrosome_app.domain.features import FEATURE_COUNT, FEATURE_VERSION
+from acrosome_app.domain.features import FEATURE_COUNTS, FEATURE_VERSION
 from acrosome_app.domain.models import Card
 from acrosome_app.imaging.features.patches import HEAD_PX, PATCH_SHAPE
 from acrosome_app.io.files import explain, write_whole
@@ -28,9 +28,9 @@ from acrosome_app.storage.documents import too_new
 T = TypeVar("T")
 
 SUFFIX = ".acromodel"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _MOST_BYTES = 200 * 2**20
-_IMAGING = {"features": FEATURE_VERSION, "head_px": HEAD_PX, "patch_px": list(PATCH_SHAPE)}
+_PATCHES = {"head_px": HEAD_PX, "patch_px": list(PATCH_SHAPE)}
 
 
 _MEMBERS: dict[type, tuple[str, ...]] = {
@@ -48,7 +48,7 @@ def save_model(model: Model, path: Path) -> None:
     header = {
         "format": "acromodel",
         "version": FORMAT_VERSION,
-        "imaging": _IMAGING,
+        "imaging": {"features": model.features_version} | _PATCHES,
         "card": encode(model.card),
         "tolerances": model.tolerances,
         "skews": list(model.ensembles),
@@ -102,7 +102,8 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     def read_part(part: str, kind: type[T]) -> T:
         return kind(*(_array(archive.read(f"{part}/{name}.npy")) for name in _MEMBERS[kind]))
 
-    if header["imaging"] != _IMAGING:
+    version = header["imaging"].pop("features")
+    if header["imaging"] != _PATCHES or version not in FEATURE_COUNTS:
         raise ValueError("the features are not those of any release")
     reference, gate = read_part("reference", Reference), None
     if header.get("most_blur") is not None:
@@ -120,7 +121,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         gate,
         grader,
     )
-    _try_out(model)
+    _try_out(model, FEATURE_COUNTS[version])
     return model
 
 
@@ -135,14 +136,14 @@ def _array(content: bytes) -> Array:
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
-def _try_out(model: Model) -> None:
+def _try_out(model: Model, features: int) -> None:
     """Fail now, not half-way through a sample, if the parts do not fit together."""
     known = model.reference
     sound = (
         known.damaged.dtype == bool
         and 0 < known.damaged.sum() < len(known.damaged)
         and known.groups.shape == known.damaged.shape
-        and known.features.shape == (len(known.damaged), FEATURE_COUNT)
+        and known.features.shape == (len(known.damaged), features)
         and known.scores.shape == (len(known.damaged), len(CLASSIFIERS))
         and np.isfinite(known.features).all()
         and (abs(known.scores - 0.5) <= 0.5).all()

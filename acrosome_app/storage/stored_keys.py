@@ -42,7 +42,8 @@ STORED_KEYS: dict[type, dict[str, str]] = {
     known_samples.LeftOutSample: _keys("name known measured heads"),
     models.Card: _keys(
         "name optics species feature_set head_length_px simulated trained_on created "
-        "program_version seed hidden_units training_steps validation validated_on grading"
+        "program_version seed hidden_units training_steps validation validated_on grading "
+        "started_from route trials"
     ),
     results.Criteria: _keys(
         "limit_fraction minimum_heads false_alarm_rate method fixed_count grades defects"

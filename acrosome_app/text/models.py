@@ -1,8 +1,8 @@
 """A model's standing in words."""
 
-from acrosome_app.domain.models import ModelStamp
+from acrosome_app.domain.models import DEMO_MODEL, ModelStamp
 from acrosome_app.text.names import name
-from acrosome_app.text.numbers import day
+from acrosome_app.text.numbers import day, round_percent
 from acrosome_app.text.translation import N_, _
 
 SIMULATED = N_("trained on simulated images, not validated")
@@ -10,6 +10,8 @@ NOT_VALIDATED = N_("not validated")
 
 
 def status(stamp: ModelStamp) -> str:
+    if stamp.name == DEMO_MODEL:
+        return _("as if approved, for the demo's simulated microscope alone")
     if stamp.suspended:
         return _("suspended, because counts by eye disagree with it")
     if stamp.approval and stamp.simulated:
@@ -39,4 +41,21 @@ def picked(stamp: ModelStamp) -> str:
         "No model is chosen, so the starter for {optics} was picked: {model}.",
         optics=name(stamp.optics),
         model=stamp.name,
+    )
+
+
+def recommendation(model: str, approved: bool, share_decided: float, samples: int) -> str:
+    """With no `samples`, the share is of samples that are assumed."""
+    advice = _("Use {model}.", model=model) if approved else _("Approve {model}.", model=model)
+    share = round_percent(round(share_decided, 2))
+    if samples:
+        return f"{advice} " + _(
+            "It would have decided {share} of your last {count} samples alone.",
+            share=share,
+            count=samples,
+        )
+    return f"{advice} " + _(
+        "It would decide {share} of samples alone, if they spread evenly from none damaged to "
+        "twice your limit.",
+        share=share,
     )

@@ -13,6 +13,7 @@ _MOST_FILES_NAMED = 100
 
 _VERDICT_REASONS: dict[str, str] = {
     WarningCode.MISFIT: N_("This model does not fit these images."),
+    WarningCode.OTHER_SPECIES: N_("This model has not been approved for this species."),
     WarningCode.NOT_FIXED: N_("Cells swim: the sample must be fixed."),
     WarningCode.WEAK_MODEL: N_("This model is too weak to quantify."),
     WarningCode.MODEL_DRIFTED: N_("Recent counts by eye disagree with this model."),

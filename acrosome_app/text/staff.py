@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from acrosome_app.domain.messages import Message
+from acrosome_app.domain.optics import Species
 from acrosome_app.domain.staff import Act
 from acrosome_app.text import names
+from acrosome_app.text.names import name
 from acrosome_app.text.numbers import round_percent
 from acrosome_app.text.translation import N_, _
 
@@ -21,6 +23,7 @@ _ACTS = {
         "Before: {before}"
     ),
     Act.EXCLUDED_FIELD: N_('Left the field {image} out of "{sample}", report {report}'),
+    Act.CHANGED_SPECIES: N_('Changed the species of "{sample}", report {report}, to {species}'),
     Act.ANALYSED_AGAIN: N_('Analysed "{sample}", report {report}, again with {model}'),
     Act.DELETED: N_('Deleted "{sample}", report {report}, which had not passed'),
     Act.RESTORED: N_("Restored the backup {file}"),
@@ -37,6 +40,8 @@ def act(message: Message) -> str:
     values = message.values
     if message.code == Act.CHANGED_LIMITS:
         values = {when: _limits(limits) for when, limits in values.items()}
+    elif message.code == Act.CHANGED_SPECIES:
+        values = {**values, "species": name(Species(values["species"]))}
     elif message.code == Act.EASED_TERMS:
         values = {**values, **{when: _terms(*values[when]) for when in ("before", "after")}}
     return _(_ACTS[Act(message.code)], **values)

@@ -2,14 +2,20 @@
 
 from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS
-from acrosome_app.domain.models import Card, Validation
+from acrosome_app.domain.models import Card, Route, Validation
 from acrosome_app.domain.results import Criteria
 from acrosome_app.text import grades, models
 from acrosome_app.text.from_counts import counts_findings, refusal
 from acrosome_app.text.names import name
 from acrosome_app.text.numbers import decimal, points, round_percent
-from acrosome_app.text.translation import _, ngettext
+from acrosome_app.text.translation import N_, _, ngettext
 
+_ROUTES = {
+    Route.UNCHANGED: N_("its network as it was"),
+    Route.CORRECTED: N_("a corrected network"),
+    Route.NEW: N_("a new network"),
+    Route.NEW_ON_ALL_FEATURES: N_("a new network on all features"),
+}
 _WORTHWHILE_NARROWING = 1.15
 _WORTHWHILE_AUC_GAIN = 0.01
 """Less than these would not repay a day of labelling."""
@@ -30,6 +36,13 @@ def conclusion(card: Card, criteria: Criteria, margin: float) -> str:
     if not checked.strong_enough:
         return _("This model is too weak to measure a percentage. It cannot be approved.")
     values = {"heads": criteria.minimum_heads, "margin": points(margin)}
+    if margin > criteria.widest_margin:
+        return _(
+            "On a new slide, a result from {heads} heads is only good to ±{margin}, so this model "
+            "would decide almost no sample. Approval needs ±{widest} or better.",
+            widest=points(criteria.widest_margin),
+            **values,
+        )
     if checked.tested_on_new_slides:
         error = _("On a new slide, a result from {heads} heads is good to ±{margin}.", **values)
     else:
@@ -47,9 +60,9 @@ def conclusion(card: Card, criteria: Criteria, margin: float) -> str:
     )
 
 
-def could_pass(criteria: Criteria, margin: float) -> bool:
-    """Whether any reading, to the nearest whole percent, is a margin below the limit."""
-    return round(criteria.limit_fraction - margin, 2) > 0
+def can_be_approved(card: Card, criteria: Criteria, margin: float) -> bool:
+    checked = card.validation
+    return not card.only_simulated and checked.strong_enough and margin <= criteria.widest_margin
 
 
 def reach(criteria: Criteria, margin: float) -> str:
@@ -58,7 +71,7 @@ def reach(criteria: Criteria, margin: float) -> str:
         "limit": round_percent(limit),
         "high": round_percent(round(min(limit + margin, 1), 2)),
     }
-    if not could_pass(criteria, margin):
+    if round(limit - margin, 2) <= 0:
         return _(
             "At your limit of {limit} it could never pass a sample, and would fail only those "
             "that read above {high}.",
@@ -92,7 +105,7 @@ def copies(count: int) -> str:
 def findings(card: Card) -> list[str]:
     checked = card.validation
     if checked.from_counts:
-        return counts_findings(checked.from_counts)
+        return [*counts_findings(checked.from_counts), *_route(card)]
     low, high = checked.performance.auc_interval
     held_out = (
         _("{count} animals, slides or images, held out whole", count=checked.groups)
@@ -114,10 +127,23 @@ def findings(card: Card) -> list[str]:
             low=decimal(low, 2),
             high=decimal(high, 2),
         ),
+        *_route(card),
         *([copies(checked.copies)] if checked.copies else []),
         *grades.findings(card.grading),
         _advice(checked),
     ]
+
+
+def _route(card: Card) -> list[str]:
+    if not card.started_from:
+        return []
+    kept = _(
+        "Training started from {model} and kept {route}.",
+        model=card.started_from,
+        route=_(_ROUTES[card.route]),
+    )
+    tried = "; ".join(f"{_(_ROUTES[route])}, {decimal(auc, 3)}" for route, auc in card.trials)
+    return [f"{kept} " + _("AUC on the same heads: {trials}.", trials=tried) if tried else kept]
 
 
 def _advice(checked: Validation) -> str:

@@ -150,6 +150,10 @@ def _other_species(trained_on: str) -> str:
     )
 
 
+def _demo(truth: float) -> str:
+    return _("A simulated sample, of which {share} is truly damaged.", share=round_percent(truth))
+
+
 def _many_blurred(heads: int, share: float) -> str:
     return _(
         "{heads} heads ({share}) are too blurred or tilted to judge, and were left out. Use a "
@@ -189,6 +193,7 @@ _COMPOSED: dict[str, Callable[..., str]] = {
     WarningCode.WRONG_OPTICS: _wrong_optics,
     WarningCode.NOT_VALIDATED: _not_validated,
     WarningCode.OTHER_SPECIES: _other_species,
+    WarningCode.DEMO: _demo,
     WarningCode.REPEATED_CELLS: _repeated_cells,
     WarningCode.MANY_BLURRED: _many_blurred,
     WarningCode.MANY_REJECTED: _many_rejected,

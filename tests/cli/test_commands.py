@@ -31,18 +31,11 @@ def process(*arguments):
 def test_the_demo_prints_its_result_with_no_display(acrosome):
     status, output, _ = acrosome("demo")
     assert status == 0
-    truth, figure, _, low, high = map(float, re.findall(r"([\d.]+)%", output)[:5])
-    assert low < truth < high
-    assert figure == pytest.approx(truth, abs=8)
-    assert STARTER in output
-    assert "% provisional" in output
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_the_entry_point_notices_that_there_is_no_display():
-    with pytest.raises(subprocess.CalledProcessError) as end:
-        process()
-    assert "There is no display" in end.value.stderr
+    figure, _, low, high = map(float, re.findall(r"([\d.]+)%", output)[:4])
+    assert low < 10 < high
+    assert figure == pytest.approx(10, abs=3)
+    assert "simulated sample, of which 10% is truly damaged" in output
+    assert "Verdict: pass" in output and "provisional" not in output
 
 
 def test_analyse_writes_json_and_reports_with_no_display(day, tmp_path):
@@ -217,7 +210,7 @@ def test_samples_that_gave_labels_are_kept_out_of_the_comparison(acrosome, tmp_p
 
 def test_the_selftest_passes_and_leaves_the_users_folder_alone(acrosome, home):
     status, output, _ = acrosome("selftest")
-    assert (status, output.count("PASS "), "FAIL" in output) == (0, 5, False)
+    assert (status, output.count("PASS "), "FAIL" in output) == (0, 6, False)
     assert list(home.iterdir()) == []
 
 

@@ -25,7 +25,7 @@ from tests.stud import tallied
 from tests.support import pdf_pages
 
 BLANK = Details("S-1")
-NO_NAMES = KnownNames((), ())
+NO_NAMES = KnownNames((), (), {})
 each_detail = pytest.mark.parametrize("detail", DETAILS, ids=lambda detail: detail.name)
 
 

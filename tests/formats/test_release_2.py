@@ -16,7 +16,7 @@ from acrosome_app.domain.errors import PinError
 from acrosome_app.domain.grades import Defect
 from acrosome_app.domain.herd import Animal
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.domain.records import Details, Search, State
 from acrosome_app.domain.results import Basis, Criteria, Method
 from acrosome_app.domain.settings import ExchangeFormat, Laboratory, Product, Settings
@@ -112,7 +112,7 @@ def test_a_tally_opens_whole(old):
 
 
 def test_labels_keep_their_origin_and_their_corrections(old):
-    labels = old.labels.everything(Optics.STAINED)
+    labels = old.labels.everything(Optics.STAINED, Species.BOAR)
     marks = [Mark.INTACT, Mark.NOT_A_HEAD, Mark.INTACT, Mark.INTACT, Mark.DAMAGED]
     assert [one.corrected_to for one in labels] == marks
     assert labels[1].label.mark is Mark.DAMAGED

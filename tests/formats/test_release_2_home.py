@@ -11,7 +11,7 @@ import pytest
 
 import acrosome_app
 from acrosome_app.domain.calls import callers
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.gui import window_state
 from acrosome_app.gui.dialogs.technicians import _line as log_line
 from acrosome_app.lab.lab import Lab
@@ -152,7 +152,7 @@ def test_the_log_reads_as_it_did(upgraded, home):
 
 
 def test_the_labels_keep_their_heads_classes_and_correction(upgraded, home):
-    labels = Lab(home).labels.everything(Optics.STAINED)
+    labels = Lab(home).labels.everything(Optics.STAINED, Species.BOAR)
     (first,) = (one.label for one in labels if one.label.mark is not one.corrected_to)
     assert (first.mark, first.grade, first.random) == ("damaged", "MAR", True)
     now = [
@@ -170,7 +170,7 @@ def test_the_labels_keep_their_heads_classes_and_correction(upgraded, home):
 
 
 def test_only_labels_given_blind_are_still_a_random_draw(upgraded, home):
-    labels = Lab(home).labels.everything(Optics.STAINED)
+    labels = Lab(home).labels.everything(Optics.STAINED, Species.BOAR)
     then = Counter(animal for animal, chosen, *_ in SAID["labels"] if chosen in ("random", "blind"))
     assert then.pop("Animal 6") == 12  # the whole field of a confirmed page
     assert Counter(one.animal for one in labels if one.label.random) == then

@@ -9,7 +9,7 @@ import pytest
 
 from acrosome_app.analysis.analyser import measure_for
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.domain.records import Details, Search
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.settings import Laboratory, Settings
@@ -52,7 +52,7 @@ def test_settings_and_labels_open_whole(old):
     setups = (Setup("Bench 1", head_length_px=48),)
     laboratory, criteria = Laboratory("Laboratory", "Address"), Criteria(0.25, 150, 0.05)
     assert old.settings == Settings(laboratory, criteria, "Operator", setups, "Bench 1", "dark")
-    labels = from_labels(old.labels, Optics.STAINED)
+    labels = from_labels(old.labels, Optics.STAINED, Species.BOAR)
     assert (labels.count(damaged=False), labels.count(damaged=True)) == (1, 2)
     assert [labelled.random for labelled in labels.heads].count(True) == 1
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from acrosome_app import paths
+from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.records import State
 from acrosome_app.gui.app import open_window
 from acrosome_app.gui.tasks import ProgressStrip
@@ -43,11 +44,18 @@ def test_from_opening_a_folder_to_the_result(user, day):
     assert not any(chart.image.isNull() for chart in (methods.curves, methods.precision))
 
 
-def test_the_demo_runs_from_the_empty_window(user):
-    user.start()
+def test_the_demo_runs_from_the_empty_window_and_its_approval_serves_nothing_else(user, small):
+    window = user.start()
     user.click("Try the demo")
-    assert user.result.reading.interval[0] < 0.15 < user.result.reading.interval[1] < 0.3
-    assert user.result.reliable
+    assert user.result.reading.interval[0] < 0.1 < user.result.reading.interval[1] < 0.2
+    assert "Pass" in window.result_panel.outcome.verdict.text()
+    shown = " ".join(text.text() for text in window.findChildren(QLabel) if text.isVisible())
+    assert "simulated sample, of which 10% is truly damaged" in shown
+
+    lab = window.controller.lab
+    with pytest.raises(AcrosomeError, match="no other images"):
+        lab.samples.add_images(window.controller.record.number, [small])
+    assert lab.library.load(str(lab.library.demo().path)).stamp.approval is None
 
 
 @pytest.mark.parametrize("magnification", ["400x", "1000x"])

@@ -3,7 +3,7 @@ import csv
 import pytest
 from scipy.stats import binomtest
 
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.training_sets import from_labels
 from tests.support import pdf_pages
@@ -65,5 +65,5 @@ def test_a_count_shows_the_tail_and_its_grades_become_labels(user, window, lab, 
     user.pick(review.gallery, next(k for k, key in enumerate(review.keys) if key not in marks))
     user.press(review.gallery, "1")
     keep_labels(lab.records, lab.labels)
-    heads = from_labels(lab.labels, Optics.STAINED).heads
+    heads = from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads
     assert sorted(head.grade for head in heads if head.damaged) == ["DAR", "LAC", "LAC", "MAR"]

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from acrosome_app.domain.optics import Species
+from acrosome_app.domain.records import Details
 from tests.gui.user import LEFT
 from tests.support import SCOPE, simulated_fields, write_crops, write_sample, write_stain_pairs
 
@@ -29,7 +31,12 @@ def test_from_labelled_folders_to_approval_and_a_verdict(user, labelled, day, tm
     user.click("Train")
     report = user.dialog.report.toPlainText()
     assert all(text in report for text in ("tells intact from damaged", "Current: boar-stained"))
+    assert "Training started from boar-stained" in report
+    library = user.dialog
+    assert library.recommendation.text().startswith("Approve our-model-v1. It would decide")
     user.click("Approve…")
+    assert not user.dialog.isWindow()
+    assert not user.dialog.geometry().intersects(library.report.geometry())
     assert not user.button("Approve").isEnabled()
     user.fill("Vet")
     user.click("Approve")
@@ -107,3 +114,12 @@ def test_a_starter_is_validated_on_labelled_folders_and_approved(user, labelled,
     user.click("Close")
     user.drop(day / "poor")
     assert "Fail" in window.result_panel.outcome.verdict.text()
+
+
+def test_a_new_sample_takes_the_species_of_its_animal(user, lab):
+    lab.samples.start_tally(Details("first", animal="Ferdinand", species=Species.BULL))
+    lab.samples.start_tally(Details("second", species=Species.RAM))
+    user.choose(user.start().menus.tally)
+    assert user.dialog.species.currentData() == Species.RAM
+    user.qtbot.keyClicks(user.dialog.animal, "ferdinand")
+    assert user.dialog.species.currentData() == Species.BULL

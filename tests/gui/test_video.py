@@ -28,6 +28,7 @@ def test_a_dropped_video_is_counted_on_crops_of_its_own_frames(user, tmp_path):
         assert np.mean(abs(np.asarray(crop, int) - shown)) < 4
         called.append(key)
         user.press(count, "I")
-    assert sample.repeats and sorted(called) == sorted(sample.counted())
+    assert sample.repeats  # a count also shows what the model finds blurred
+    assert sorted(called) == sorted({*sample.counted(), *sample.blurred} - set(sample.repeats))
     marks = window.controller.record.analysis.sample.marks
     assert marks == dict.fromkeys(called, Mark.INTACT)

@@ -40,7 +40,7 @@ def test_it_learns_single_heads_and_measures_a_slide_that_it_never_saw(labelled)
     mixtures = dealt([head for head in labelled if head not in fresh], FRACTIONS, [60] * 6)
     model = learnt(unlabelled(mixtures, FRACTIONS))
     supervised = finish(train([head for heads in mixtures for head in heads], PLAN))
-    features = np.array([head.head.features for head in fresh])
+    features = model.features_of([head.head for head in fresh])
     damaged = np.array([head.damaged for head in fresh])
     scores, best = (one.classifiers[0].score(features) for one in (model, supervised))
     # Mixtures this small trail further than those of `benchmarks.from_counts`.
@@ -111,7 +111,7 @@ def test_a_lamp_that_dims_with_the_true_percentage_is_not_learnt(fields):
         return KnownSample(str(seed), fraction, photographed(slide, dimmed, fraction))
 
     def reading(amount):
-        features = np.array([head.features for head in photographed(fields, dimmed, amount)])
+        features = model.features_of(photographed(fields, dimmed, amount))
         return model.quantifier.prevalence(model.classifiers[0].score(features))
 
     model = learnt([mixture(*numbered) for numbered in enumerate(FRACTIONS, 40)])

@@ -43,8 +43,9 @@ def test_heads_drawn_by_another_program_are_read_right(starter):
             image = prototype.photograph(rng, slide, prototype.phase_map(rng, slide, grade))
             frame = Frame(np.clip(140 * image, 0, 255).astype(np.uint8))
             field = measure_frame(MeasureOptions(Optics.PHASE, params=params), frame, "")
-            cells += [(grade > 0, head.features) for head in field.accepted]
-    damaged, features = map(np.array, zip(*cells, strict=True))
+            cells += [(grade > 0, head) for head in field.accepted]
+    damaged = np.array([state for state, _ in cells])
+    features = starter.model.features_of([head for _, head in cells])
     judged = ~starter.model.gate.leaves_out(features)
     damaged, scores = damaged[judged], starter.model.score(features[judged])[..., 0].mean(1)
     assert len(scores) >= 0.8 * 120
@@ -72,6 +73,6 @@ def test_a_model_trained_on_soft_images_still_scores_them(home, monkeypatch):
     gate, soft = Library(home).load("boar-stained").model.gate, replace(SCOPE, blur_um=0.6)
     heads = [head for seed in (1, 2, 3) for head in labelled_slide(soft, 36, seed)]
     model = finish(train(heads, TrainingPlan("soft", Optics.STAINED, ""), gate))
-    fresh = np.array([one.head.features for one in labelled_slide(soft, 48, 4)])
+    fresh = model.features_of([one.head for one in labelled_slide(soft, 48, 4)])
     assert gate.leaves_out(fresh).mean() > 0.5
     assert model.gate.leaves_out(fresh).mean() < 0.15

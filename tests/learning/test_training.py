@@ -18,7 +18,7 @@ from acrosome_app.learning.holdout import assign_folds, plan_holdout
 from acrosome_app.learning.training import train
 from acrosome_app.learning.validation import bland_altman
 from acrosome_app.report.pages.validation import validation_page
-from acrosome_app.text.validation import conclusion
+from acrosome_app.text.validation import conclusion, reach
 from tests import real_heads
 from tests.scored_samples import approved_model, heads_of
 from tests.shortcuts import skip_the_choice_of_network
@@ -46,7 +46,7 @@ def test_an_animal_stays_in_one_fold():
 
 def test_validation_foretells_how_the_model_does_on_a_new_slide(model):
     fresh = labelled_slide(SCOPE, 150, seed=55)
-    scores = model.score(np.array([one.head.features for one in fresh]))[..., 0].mean(1)
+    scores = model.score(model.features_of([one.head for one in fresh]))[..., 0].mean(1)
     auc = roc_auc_score([one.damaged for one in fresh], scores)
     assert auc > 0.97
     assert model.card.validation.performance.auc == pytest.approx(auc, abs=0.04)
@@ -60,7 +60,7 @@ def test_the_validated_error_is_that_of_new_slides_which_differ():
         foretold.append(model.card.validation.performance.error_at_200)
         for fraction in (0.05, 0.1, 0.2, 0.3, 0.4, 0.5) * 4:
             heads = heads_of(np.arange(200) < 200 * fraction, 0.07, rng, rng.normal(0, 0.6))
-            scores = model.classifiers[0].score(np.array([head.features for head in heads]))
+            scores = model.classifiers[0].score(model.features_of(heads))
             made.append(abs(model.quantifier.prevalence(scores) - fraction))
     assert np.mean(made) > 0.04
     assert np.mean(foretold) == pytest.approx(np.mean(made), rel=0.3)
@@ -72,8 +72,8 @@ def test_labels_of_one_slide_leave_the_error_on_a_new_one_unknown(labelled, mode
     assert "unknown" in conclusion(single.card, Criteria(), single.margin(Criteria()))
     assert "could pass samples that read below" in conclusion(model.card, Criteria(), 0.07)
     assert "below 13%, and fail those above 27%" in conclusion(model.card, Criteria(), 0.07)
-    assert "could never pass" in conclusion(model.card, Criteria(), 0.305)
-    assert "could never pass" in conclusion(model.card, Criteria(), 0.198)
+    assert "could never pass" in reach(Criteria(), 0.305)
+    assert "could never pass" in reach(Criteria(), 0.198)
 
 
 def test_a_model_that_could_pass_nothing_is_not_shown_in_green(model):
@@ -82,8 +82,8 @@ def test_a_model_that_could_pass_nothing_is_not_shown_in_green(model):
         validation_page(model, "test", "", Criteria(limit_fraction=limit))
         for limit in (margin + 0.2, 0.01)
     )
-    assert LIGHT.good in roomy and LIGHT.caution not in roomy
-    assert LIGHT.caution in tight and LIGHT.good not in tight
+    assert LIGHT.good in roomy and LIGHT.bad not in roomy
+    assert LIGHT.bad in tight and LIGHT.good not in tight
 
 
 def test_an_animal_is_one_however_its_name_is_typed(labelled):

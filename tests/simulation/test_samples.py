@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -21,8 +23,9 @@ def test_a_sample_has_the_heads_and_the_fraction_asked_for():
     assert (len(whole), sum(true.cell.damaged for true in whole)) == (50, 15)
 
 
-def test_damaged_heads_are_in_all_three_states():
-    fields = simulate_sample(SCOPE, heads=24, damaged_fraction=0.8, seed=0)
+def test_damaged_heads_are_in_every_state():
+    scope = replace(SCOPE, faded_share=0.25)
+    fields = simulate_sample(scope, heads=24, damaged_fraction=0.8, seed=0)
     assert {true.cell.acrosome for field in fields for true in field.truth} == set(Acrosome)
 
 

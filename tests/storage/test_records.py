@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from acrosome_app.domain.errors import AcrosomeError, StaleRecordError
+from acrosome_app.domain.features import FEATURE_COUNTS
 from acrosome_app.domain.records import Details, Search, State
 from acrosome_app.lab.lab import Lab
 from acrosome_app.storage.database import connection
@@ -49,13 +50,18 @@ def test_a_save_refuses_to_overwrite_a_newer_change_or_to_revive_a_deleted_recor
 def test_saving_again_stores_new_features_with_their_version(lab, small):
     record = analysed(lab, small)
     first, *others = record.analysis.sample.fields
-    heads = tuple(replace(h, features=h.features + 1, features_version=2) for h in first.heads)
+    heads = tuple(
+        replace(h, features=h.features[: FEATURE_COUNTS[1]], features_version=1)
+        for h in first.heads
+    )
     sample = replace(record.analysis.sample, fields=(replace(first, heads=heads), *others))
     lab.records.save(replace(record, analysis=replace(record.analysis, sample=sample)))
     head = lab.records.load(record.number).analysis.sample.fields[0].heads[0]
-    assert (head.features_version, head.features.tolist()) == (2, heads[0].features.tolist())
-    with pytest.raises(AcrosomeError, match="other features"):
-        lab.reviews.mark(record.number, [], None)
+    assert (head.features_version, head.features.tolist()) == (1, heads[0].features.tolist())
+    lab.editor.change(record.number, lab.editor.judged)
+    again = lab.records.load(record.number).analysis.sample.fields[0].heads[0]
+    assert again.features_version == 2
+    assert again.features == pytest.approx(first.heads[0].features, abs=1e-4)
 
 
 def test_a_migration_runs_once_and_a_failed_one_changes_nothing(lab, small, home, monkeypatch):

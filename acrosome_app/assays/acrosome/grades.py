@@ -15,10 +15,8 @@ _LEAST_DAMAGE = 1e-9
 
 def graded(model: Model, features: Array, fields: Array, figure: Estimate) -> Graded:
     """Each interval is stretched to hold its share before and after scaling to the figure."""
-    if (grading := model.card.grading) is None:
+    if (grading := model.card.grading) is None or model.grader is None:
         return Graded()
-    if model.grader is None:
-        return Graded(rare=grading.rare)
     probabilities, cells = class_probabilities(model.grader.networks, features), len(features)
     estimate = model.grader.quantifier.estimate(probabilities, fields=fields)
     own = np.array(estimate.prevalences[1:]) + _LEAST_DAMAGE

@@ -10,11 +10,11 @@ from acrosome_app.assays.acrosome.curves import curves_and_flags
 from acrosome_app.assays.acrosome.grades import graded
 from acrosome_app.assays.assay import Explanation, Graded
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.errors import AcrosomeError, QuantificationError
-from acrosome_app.domain.features import FEATURE_COUNT, FEATURE_VERSION, TEXTURE
+from acrosome_app.domain.errors import QuantificationError
+from acrosome_app.domain.features import TEXTURE
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.messages import Message, WarningCode
-from acrosome_app.domain.models import ModelStamp
+from acrosome_app.domain.models import DEMO_DAMAGED_FRACTION, DEMO_MODEL, ModelStamp
 from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.results import Criteria, Method
 from acrosome_app.imaging.quality import apparent_optics
@@ -35,7 +35,7 @@ class AcrosomeScorer:
         return Calibration(self.model.reference.scores[:, 0], self.model.reference.damaged)
 
     def probabilities(self, cells: Sequence[Head]) -> Array:
-        damaged = self.model.classifiers[0].score(_features(cells))
+        damaged = self.model.classifiers[0].score(self.model.features_of(cells))
         return np.stack([1 - damaged, damaged], 2)
 
     def quantifier(self, method: Method) -> HDy:
@@ -43,17 +43,19 @@ class AcrosomeScorer:
 
     def cannot_judge(self, cells: Sequence[Head], counted: Sequence[Head]) -> Array:
         """Under other optics the gate's opinion means nothing."""
-        if self.model.gate is None or (counted and self._other_optics(_features(counted))):
+        if self.model.gate is None or (
+            counted and self._other_optics(self.model.features_of(counted))
+        ):
             return np.zeros(len(cells), bool)
-        return self.model.gate.leaves_out(_features(cells))
+        return self.model.gate.leaves_out(self.model.features_of(cells))
 
     def has_seen(self, cells: Sequence[Head]) -> bool:
-        return bool(self.model.has_seen(_features(cells)).any())
+        return bool(self.model.has_seen(cells).any())
 
     def doubts(
         self, cells: Sequence[Head], prevalence: float, species: Species | None
     ) -> tuple[list[Message], list[Message]]:
-        model, card, features = self.model, self.model.card, _features(cells)
+        model, card, features = self.model, self.model.card, self.model.features_of(cells)
         distrust, cautions = [], []
         if seen := self._other_optics(features):
             values = {"seen": seen, "expected": card.optics}
@@ -63,6 +65,8 @@ class AcrosomeScorer:
             distrust.append(Message(WarningCode.MISFIT))
         if not card.validation.strong_enough:
             distrust.append(Message(WarningCode.WEAK_MODEL))
+        if self.stamp.name == DEMO_MODEL:
+            cautions.append(Message(WarningCode.DEMO, {"truth": DEMO_DAMAGED_FRACTION}))
         if self.stamp.approval is None:
             standing = {"model": self.stamp.name, "simulated": card.only_simulated}
             cautions.append(Message(WarningCode.NOT_VALIDATED, standing))
@@ -70,12 +74,13 @@ class AcrosomeScorer:
             cautions.append(Message(WarningCode.SLIDE_ERROR_UNKNOWN))
         if COMMITTEE in failed:
             cautions.append(Message(WarningCode.COMMITTEE_DISAGREES))
-        if species not in (None, card.species):
-            cautions.append(Message(WarningCode.OTHER_SPECIES, {"trained_on": card.species}))
+        if species and species not in card.covered_species:
+            other = Message(WarningCode.OTHER_SPECIES, {"trained_on": card.species})
+            (distrust if self.stamp.approval else cautions).append(other)
         return distrust, cautions
 
     def explain(self, cells: Sequence[Head], prevalence: float, criteria: Criteria) -> Explanation:
-        features, committee = _features(cells), self._checks.committee
+        features, committee = self.model.features_of(cells), self._checks.committee
         scores = self.model.score(features)
         curves, flags = curves_and_flags(
             self.model,
@@ -96,7 +101,7 @@ class AcrosomeScorer:
         return Explanation(curves, flags, methods, members)
 
     def graded(self, cells: Sequence[Head], fields: Array, figure: Estimate) -> Graded:
-        return graded(self.model, _features(cells), fields, figure)
+        return graded(self.model, self.model.features_of(cells), fields, figure)
 
     def _other_optics(self, features: Array) -> Optics | None:
         own = self.model.card.optics, apparent_optics(self.model.reference.features)
@@ -127,12 +132,3 @@ class AcrosomeScorer:
             with suppress(QuantificationError):
                 fitted[method] = quantifier.fit(known.scores[:, 0], known.damaged)
         return fitted
-
-
-def _features(cells: Sequence[Head]) -> Array:
-    if any(head.features_version != FEATURE_VERSION for head in cells):
-        raise AcrosomeError(
-            "These heads were measured with other features than the model reads. Analyse the "
-            "sample again."
-        )
-    return np.array([head.features for head in cells]).reshape(-1, FEATURE_COUNT)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from acrosome_app.analysis.simulated import DEMO_MODEL
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.optics import Setup
@@ -20,6 +19,7 @@ from acrosome_app.gui.dialogs.file_pickers import pick_folder
 from acrosome_app.gui.dialogs.messages import show_error
 from acrosome_app.gui.main_window import MainWindow
 from acrosome_app.lab.capture.demo_sweep import write_demo_sweep
+from acrosome_app.storage.library import STARTERS
 from acrosome_app.text.translation import _
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class BenchLoop:
         def prepare() -> Job[tuple[Record, Path]]:
             video = yield from write_demo_sweep(lab.home / "demo-sweep")
             details = Details(_("Sweep demo (simulated)"), demo=True)
-            return lab.samples.queue([(details, [])], DEMO_MODEL, Setup())[0], video
+            return lab.samples.queue([(details, [])], STARTERS[0], Setup())[0], video
 
         def play(prepared: tuple[Record, Path]) -> None:
             from acrosome_app.gui.bench.feeds import VideoFeed

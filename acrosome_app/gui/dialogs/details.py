@@ -1,6 +1,6 @@
 """A sample's details."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -19,6 +19,7 @@ from acrosome_app.gui.widgets.basic import (
     label,
     name_field,
     row,
+    set_current,
     show_text,
     tick,
 )
@@ -38,6 +39,8 @@ class KnownNames:
 
     animals: Sequence[str]
     products: Sequence[str]
+    species: Mapping[str, Species]
+    """By the key of an animal's name."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,9 @@ class _Field:
 class DetailsDialog(Dialog):
     """Each detail's widget is an attribute of the detail's name."""
 
+    animal: QLineEdit
     product: QComboBox
+    species: QComboBox
 
     def __init__(
         self,
@@ -84,7 +89,12 @@ class DetailsDialog(Dialog):
         main = self.accept_button(verb, lambda: then(self._details()), self.sample_id)
         self.lay_out(_two_columns(narrow, wide), self.no_limit, self.buttons(main=main))
         self.product.currentTextChanged.connect(self._check_product)
+        self.animal.textChanged.connect(self._follow_animal)
         self._check_product()
+
+    def _follow_animal(self, animal: str) -> None:
+        if species := self._known.species.get(tag_key(animal)):
+            set_current(self.species, species)
 
     def _check_product(self) -> None:
         listed = tag_key(self.product.currentText()) in map(tag_key, ("", *self._known.products))

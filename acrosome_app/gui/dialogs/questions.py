@@ -35,11 +35,11 @@ def ask_amendment(controller: AppController) -> None:
 
 def save_details(controller: AppController, record: Record, details: Details) -> None:
     lab = controller.lab
-    if lab.samples.eases_terms(record, details):
+    if lab.samples.eases_terms(record, details) or lab.samples.changes_species(record, details):
         ask_pin_if_needed(
             controller.window,
             controller,
-            _("An easier limit or minimum count for this sample needs a PIN."),
+            _("An easier limit or minimum count, or another species, needs a PIN."),
             lambda by, pin: partial(lab.samples.edit, record.number, details, by, pin),
             lambda _record: controller.changed_elsewhere(),
         )

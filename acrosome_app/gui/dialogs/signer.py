@@ -63,7 +63,10 @@ class SignerDialog(Dialog):
         for changed in (self.person.currentTextChanged, *(f.textChanged for f in self._required)):
             changed.connect(self._enable)
         self._enable()
-        self.open()
+        if self.isWindow():
+            self.open()
+        else:
+            self.show()
         named = self.person.currentText() and self._required
         (self._required[0] if named else self.person).setFocus()
         if suggested := self.person.lineEdit():

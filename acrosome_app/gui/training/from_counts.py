@@ -53,7 +53,7 @@ class FromCountsDialog(Dialog):
         self.optics = choice({optics: names.name(optics) for optics in Optics}, seen)
         self.species = choice(
             {species: names.name(species) for species in Species},
-            controller.lab.settings.setup.species,
+            controller.lab.samples.usual_species(),
         )
         self.title, self.samples = label(role="heading"), text_list()
         self.remarks = label(tone="caution")
@@ -101,7 +101,7 @@ class FromCountsDialog(Dialog):
         def job() -> Job[KnownSamples]:
             if source:
                 return from_table(*source, options, lab.settings.count_columns)
-            return from_records(lab.records, options.optics)
+            return from_records(lab.records, options.optics, options.setup.species)
 
         lab, options, self._source = self._controller.lab, self._options(), source
         self._show(KnownSamples())
@@ -156,7 +156,7 @@ class FromCountsDialog(Dialog):
 
     def _job(self, known: KnownSamples, plan: TrainingPlan) -> Job[str]:
         # Imported here because scikit-learn is slow to import.
-        from acrosome_app.lab.training.from_counts import learn_from_counts
+        from acrosome_app.lab.training.retraining import learn_from_counts
 
         library = self._controller.lab.library
         return library.add((yield from learn_from_counts(known, plan, library)))

@@ -1,8 +1,10 @@
 """The model library. A model is approved here, with its validation report on screen."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
 from acrosome_app.domain.colours import LIGHT
@@ -23,14 +25,16 @@ from acrosome_app.gui.widgets.basic import (
     tick,
 )
 from acrosome_app.lab.staff.approvals import approve_model
+from acrosome_app.lab.training.recommendation import recommend
 from acrosome_app.report.export.reports import write_validation
 from acrosome_app.report.pages.validation import validation_page
 from acrosome_app.storage.library import AUTOMATIC, StoredModel, approval_obstacle
 from acrosome_app.text import models
 from acrosome_app.text.errors import translated
 from acrosome_app.text.translation import N_, _
-from acrosome_app.text.validation import comparison, conclusion, reach
+from acrosome_app.text.validation import comparison, reach
 
+_SIDE_PX = 290
 _MODELS = FileType(N_("Models"), (".acromodel",))
 
 
@@ -57,7 +61,8 @@ class LibraryDialog(Dialog):
         self._send = button(_("Export…"), self._export, _("As a file for another computer"))
         self._mistakes = button(_("Correct labels…"), self._correct, _("Of its worst mistakes"))
         self._why_not = label(tone="muted")
-        side = framed(
+        self.recommendation = label(role="heading")
+        self._side = framed(
             column(
                 self.models,
                 self._test,
@@ -66,11 +71,10 @@ class LibraryDialog(Dialog):
                 row(button(_("Import…"), self._import), self._send),
             )
         )
-        side.setFixedWidth(250)
-        body = row(side, self.report, grow=self.report, spacing=10)
-        self.lay_out(
-            body, self._why_not, self.buttons(self.approve, self._save, self._mistakes), grow=body
-        )
+        self._side.setFixedWidth(_SIDE_PX)
+        self._panes = row(self._side, self.report, grow=self.report, spacing=10)
+        actions = self.buttons(self.approve, self._save, self._mistakes)
+        self.lay_out(self.recommendation, self._panes, self._why_not, actions, grow=self._panes)
         self.models.currentRowChanged.connect(self._load)
         self._list(name)
 
@@ -92,22 +96,25 @@ class LibraryDialog(Dialog):
         self._tasks.run(self._library.stamps, fill)
 
     def _load(self, place: int) -> None:
-        def load(name: str, zoom: float) -> tuple[StoredModel, str]:
-            stored = self._library.candidate(name)
-            criteria = self._controller.lab.settings.criteria
-            return stored, validation_page(
-                stored.model, name, models.status(stored.stamp), criteria, zoom
-            )
+        def load(name: str, zoom: float) -> tuple[StoredModel, str, str]:
+            stored, lab = self._library.candidate(name), self._controller.lab
+            status, card = models.status(stored.stamp), stored.model.card
+            page = validation_page(stored.model, name, status, lab.settings.criteria, zoom)
+            if best := recommend(lab, card.optics, card.species):
+                return stored, page, models.recommendation(**asdict(best))
+            return stored, page, _("No model can give verdicts on such images yet. Go on counting.")
 
         self._show(None)
         if place >= 0:
             work = partial(load, self._names[place], self.devicePixelRatioF())
             self._tasks.run_newest("report", work, lambda loaded: self._show(*loaded))
 
-    def _show(self, stored: StoredModel | None, page: str = "") -> None:
+    def _show(self, stored: StoredModel | None, page: str = "", advice: str = "") -> None:
         self._shown = stored
         self.report.setHtml(page)
-        obstacle = approval_obstacle(stored) if stored else None
+        self.recommendation.setText(advice)
+        criteria = self._controller.lab.settings.criteria
+        obstacle = approval_obstacle(stored, criteria) if stored else None
         self.approve.setEnabled(stored is not None and obstacle is None)
         self._why_not.clear()
         if obstacle and stored and not stored.stamp.approval:
@@ -155,15 +162,15 @@ class LibraryDialog(Dialog):
         assert self._shown
         name, use = self._stamp.name, tick(_("Use it for new samples"), True)
         model, settings = self._shown.model, self._controller.lab.settings
-        criteria, notes = settings.criteria, [comparison(model.card.validation)]
+        notes = [comparison(model.card.validation)]
         for product in settings.products:
             own = settings.criteria_for(product.name)
             notes.append(f"{product.name}: {reach(own, model.margin(own))}")
-        SignerDialog(self, self._controller, _("Approve the model"), (560, 0)).ask(
+        self._approval_box().ask(
             _("Approve"),
             lambda by, pin: partial(approve, by, pin, use.isChecked()),
             lambda _result: self._changed(name),
-            label(conclusion(model.card, criteria, model.margin(criteria)), role="heading"),
+            label(_("Approve the model"), role="heading"),
             *map(label, filter(None, notes)),
             label(
                 _(
@@ -174,6 +181,22 @@ class LibraryDialog(Dialog):
             ),
             rows=[("", use)],
         )
+
+    def _approval_box(self) -> SignerDialog:
+        """In the place of the list, so that the report can still be read."""
+
+        def closed() -> None:
+            self._side.show()
+            self.approve.setEnabled(True)
+
+        box = SignerDialog(self, self._controller, _("Approve the model"))
+        box.setWindowFlags(Qt.WindowType.Widget)
+        box.setFixedWidth(_SIDE_PX)
+        box.finished.connect(closed)
+        self._panes.insertWidget(0, box, alignment=Qt.AlignmentFlag.AlignTop)
+        self._side.hide()
+        self.approve.setEnabled(False)
+        return box
 
     def _import(self) -> None:
         if source := pick_file(self, _("Import a model"), _MODELS):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.models import ModelStamp
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.signer import SignerDialog
 from acrosome_app.gui.menus import Menus
@@ -51,6 +51,10 @@ class ModelsPage(RecordsPage):
         self._stamp: ModelStamp | None = None
         self.status = OneLine(tone="muted")
         self.optics = choice({optics: names.name(optics) for optics in Optics})
+        self.species = choice(
+            {species: names.name(species) for species in Species},
+            controller.lab.samples.usual_species(),
+        )
         self.lines = [label() for _kind in range(3)]
         self._bars = [QProgressBar(textVisible=False) for _kind in range(3)]
         self.advice, self.errors = label(role="heading"), label(tone="muted")
@@ -65,7 +69,7 @@ class ModelsPage(RecordsPage):
             column(
                 label(_("Towards an automatic model"), role="heading"),
                 label(_("Every guided count adds labels for a model of your own."), tone="muted"),
-                form((_("Optics"), self.optics)),
+                form((_("Optics"), self.optics), (_("Species"), self.species)),
                 *(part for pair in zip(self.lines, self._bars, strict=True) for part in pair),
                 self.advice,
                 self.train,
@@ -93,7 +97,8 @@ class ModelsPage(RecordsPage):
         self.lay_out(
             top, self.alarm, body, row(*others, None, ProgressStrip(self._tasks)), grow=body
         )
-        self.optics.activated.connect(self._load_progress)
+        for box in (self.optics, self.species):
+            box.activated.connect(self._load_progress)
 
     def _load(self) -> None:
         def stamp() -> ModelStamp:
@@ -121,8 +126,11 @@ class ModelsPage(RecordsPage):
         )
         self._load_progress()
 
+    def _chosen(self) -> tuple[Optics, Species]:
+        return Optics(self.optics.currentData()), Species(self.species.currentData())
+
     def _load_progress(self) -> None:
-        job = partial(readiness, self._controller.lab, Optics(self.optics.currentData()))
+        job = partial(readiness, self._controller.lab, *self._chosen())
         self._tasks.run_job(job, self._show)
 
     def _show(self, found: Readiness) -> None:
@@ -159,13 +167,8 @@ class ModelsPage(RecordsPage):
             self._controller.reconfigured()
             LibraryDialog(self._controller, name, ask_approval=True).open()
 
-        library, species = (
-            self._controller.lab.library,
-            self._controller.lab.settings.setup.species,
-        )
-        plan = TrainingPlan(
-            _("our-model"), Optics(self.optics.currentData()), origins.OWN_COUNTS, species
-        )
+        library, (optics, species) = self._controller.lab.library, self._chosen()
+        plan = TrainingPlan(_("our-model"), optics, origins.OWN_COUNTS, species)
         if self._found:
             self.train.setEnabled(False)
             self._tasks.run_job(partial(job, self._found, plan), trained)

@@ -20,6 +20,7 @@ from acrosome_app.gui.training.preview import TrainingSetPreview
 from acrosome_app.gui.training.sources import Sources
 from acrosome_app.gui.widgets.basic import button, choice, column, form, label, row, scrolling
 from acrosome_app.lab.training.training_sets import TrainingSet
+from acrosome_app.storage.library import NOTHING, STARTERS
 from acrosome_app.text import names
 from acrosome_app.text.translation import N_, _
 
@@ -41,15 +42,24 @@ class RetrainDialog(Dialog):
             seen = controller.lab.library.original(existing).stamp.optics
             self.name.setText(existing)
         self.features = choice(
-            {FeatureSet.EXTENDED: _("all (recommended)"), FeatureSet.PAPER: _("the published 20")},
+            {
+                FeatureSet.LEARNED: _("learned (recommended)"),
+                FeatureSet.EXTENDED: _("texture and shape"),
+                FeatureSet.PAPER: _("the published 20"),
+            },
             tip=_("What the network is told about each head"),
         )
         self.optics = choice({optics: names.name(optics) for optics in Optics}, seen)
         self.species = choice(
             {species: names.name(species) for species in Species},
-            controller.lab.settings.setup.species,
+            controller.lab.samples.usual_species(),
         )
-        for control in (self.name, self.optics, self.features):
+        self.start = choice(
+            {"": _("the starter (recommended)"), NOTHING: _("nothing")}
+            | {name: name for name in controller.lab.library.names() if name not in STARTERS},
+            tip=_("Training keeps it, unless a corrected or a new network does better"),
+        )
+        for control in (self.name, self.optics, self.features, self.start):
             control.setEnabled(not existing)
         self.sources = Sources(controller.lab, self._tasks, self._options)
         self.preview = TrainingSetPreview(self.sources.correct)
@@ -63,6 +73,7 @@ class RetrainDialog(Dialog):
                     (_("Optics"), self.optics),
                     (_("Species"), self.species),
                     (_("Features"), self.features),
+                    (_("Start from"), self.start),
                 ),
                 label(_("2. Get labelled heads"), role="heading"),
                 self.sources,
@@ -114,19 +125,20 @@ class RetrainDialog(Dialog):
             options.setup.species,
             FeatureSet(self.features.currentData()),
         )
-        self._tasks.run_job(partial(self._job, self.sources.chosen(), plan), self._trained)
+        job = partial(self._job, self.sources.chosen(), plan, self.start.currentData() or None)
+        self._tasks.run_job(job, self._trained)
 
-    def _job(self, heads: TrainingSet, plan: TrainingPlan) -> Job[str]:
+    def _job(self, heads: TrainingSet, plan: TrainingPlan, start_from: str | None) -> Job[str]:
         # Imported here because scikit-learn is slow to import.
         from acrosome_app.lab.training.retraining import retrain, validate_on_labels
 
         library = self._controller.lab.library
         if self._existing:
             yield from validate_on_labels(
-                self._existing, heads, plan.trained_on, library, self._counts
+                self._existing, heads, plan.trained_on, library, self._counts, plan.species
             )
             return self._existing
-        return library.add((yield from retrain(heads, plan, library, self._counts)))
+        return library.add((yield from retrain(heads, plan, library, self._counts, start_from)))
 
     def _trained(self, name: str) -> None:
         self._controller.reconfigured()

@@ -120,7 +120,8 @@ class Sources(QFrame):
         self.changed.emit()
 
     def _load_labels(self, *, use: bool = True) -> None:
-        work = partial(from_labels, self._lab.labels, self._options().optics)
+        options = self._options()
+        work = partial(from_labels, self._lab.labels, options.optics, options.setup.species)
         self._tasks.run(work, partial(self._found, _Source.LABELS, use=use))
 
     def _choose_folder(self) -> None:
@@ -163,7 +164,7 @@ class Sources(QFrame):
         options = self._options()
 
         def keep(reading: StainReading, marks: dict[HeadKey, Mark]) -> None:
-            self._tasks.run(partial(reading.keep, marks, self._lab.labels, options.optics))
+            self._tasks.run(partial(reading.keep, marks, self._lab.labels, options))
             self._load_labels()
 
         title = _("First the {optics} images", optics=names.name(options.optics))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage as ndi
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.features import FEATURE_COUNT
+from acrosome_app.domain.features import FEATURE_COUNTS
 from acrosome_app.imaging.detection.ellipses import RAYS, TURNS
 from acrosome_app.imaging.features.patches import CENTRE, HEAD_PX, PATCH_SHAPE, Patches
 from acrosome_app.imaging.features.texture import wavelet_cooccurrence
@@ -53,9 +53,9 @@ _OUTWARDS = np.sign(np.arange(PATCH_SHAPE[1]) - CENTRE.real).astype(np.float32)
 
 
 def describe(patches: Patches, *, bright: bool) -> Array:
-    """(n, FEATURE_COUNT) float32. `bright` says whether heads are brighter than the slide."""
+    """(n, features of version 1) float32. `bright` heads are brighter than the slide."""
     if not len(patches.signal):
-        return np.empty((0, FEATURE_COUNT), np.float32)
+        return np.empty((0, FEATURE_COUNTS[1]), np.float32)
     masks = patches.masks
     bands = _bands(patches)
     columns = [

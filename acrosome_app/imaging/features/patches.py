@@ -27,6 +27,11 @@ _WINDOW_MARGIN_PX = 4  # room for the bicubic kernel
 _OVERSAMPLING = 1.3  # turning does not filter, so the window is first shrunk nearly to size
 _REDUCING_GAP = 3  # Pillow first averages whole blocks, which is fast, to within this factor
 
+NETWORK_HEAD_PX = 56
+"""In the network's patch, which is not smoothed: the apical ridge is two pixels wide there."""
+LEVELS_A_DEVIATION = 24  # bytes then span five standard deviations to each side
+_DARKEST_SHARE = 0.03  # of the brightest pixel; below it a logarithm would only enlarge noise
+
 # A thumbnail keeps the camera's own resolution, within limits that keep it legible and small.
 THUMBNAIL_SIDE_LENGTHS = 1.6
 _SHORTEST_THUMBNAIL_HEAD_PX = 16
@@ -77,6 +82,21 @@ def cut_patches(grey: Array, found: Detection, params: DetectionParams) -> Patch
     if params.optics is Optics.FLUORESCENCE:
         strength = strength / np.maximum(strength + found.background, 1e-12)
     return Patches(signal, radii, masks, strength)
+
+
+def network_patch(
+    grey: Array, centre: complex, axis: complex, *, bright: bool, margin_px: int = 0
+) -> Array:
+    """What the convolutional network sees: bytes of `PATCH_SHAPE`, in which the head is dark.
+
+    They are the logarithm of grey in standard scores, so exposure and gamma make no difference.
+    `axis` runs from the head's base to its apex.
+    """
+    shape = PATCH_SHAPE[0] + 2 * margin_px, PATCH_SHAPE[1] + 2 * margin_px
+    upright = np.asarray(_upright(grey, centre, axis / NETWORK_HEAD_PX, shape))
+    level = np.log(np.maximum(upright, max(_DARKEST_SHARE * upright.max(), 1e-9)))
+    level = (level - level.mean()) / max(level.std(), 1e-6) * (-1 if bright else 1)
+    return (128 + LEVELS_A_DEVIATION * level).round().clip(0, 255).astype(np.uint8)
 
 
 def cut_thumbnails(display: Array, found: Detection) -> list[bytes]:

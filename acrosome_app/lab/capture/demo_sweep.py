@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from acrosome_app.analysis.simulated import DEMO_DAMAGED_FRACTION
 from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.models import DEMO_DAMAGED_FRACTION
 from acrosome_app.domain.optics import Optics
 from acrosome_app.io.files import replacing
 from acrosome_app.io.video import write_video

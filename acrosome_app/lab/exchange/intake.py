@@ -7,6 +7,7 @@ from pathlib import Path
 
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.names import tag_key
+from acrosome_app.domain.optics import Species
 from acrosome_app.domain.records import Details
 from acrosome_app.io.files import unreadable
 from acrosome_app.io.images import is_image, list_images, natural_order
@@ -67,7 +68,12 @@ class Intake:
         return PlannedSample(replace(self.defaults, **kept), images)
 
 
-def plan_intake(paths: Sequence[Path], defaults: Details, choices: ListChoices) -> Intake:
+def plan_intake(
+    paths: Sequence[Path],
+    defaults: Details,
+    choices: ListChoices,
+    species_by_animal: Mapping[str, Species] | None = None,
+) -> Intake:
     """Each folder that holds images is a sample, however deep it lies.
 
     Subfolders are merged only where a list names the folder above them, and none of them. The
@@ -84,6 +90,9 @@ def plan_intake(paths: Sequence[Path], defaults: Details, choices: ListChoices) 
     keys = {sample_key(step.name) for route in routes.values() for step in route}
     lists = [open_list(file, choices, keys) for file in files]
     listed, disputes = agreed(lists)
+    for row in listed.values():
+        if species := (species_by_animal or {}).get(tag_key(row.get("animal", ""))):
+            row.setdefault("species", species)
 
     named = {step for route in routes.values() for step in route if sample_key(step.name) in listed}
     innermost = named - {parent for folder in named for parent in folder.parents}

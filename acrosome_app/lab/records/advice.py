@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from acrosome_app.domain.messages import WarningCode
 from acrosome_app.domain.optics import Setup
 from acrosome_app.domain.records import Record
+from acrosome_app.imaging.features.learned import feature_table
 from acrosome_app.imaging.quality import apparent_optics
 from acrosome_app.storage.library import AUTOMATIC, Library
 from acrosome_app.text.translation import _
@@ -19,21 +18,27 @@ def reason_to_repeat(record: Record, library: Library, setup: Setup) -> tuple[st
         return None
     if record.keeps_signed_result or (result and result.count):
         return None
-    if result and any(warning.code == WarningCode.WRONG_OPTICS for warning in result.warnings):
-        features = [head.features for head in sample.counted().values()]
-        if fitting := library.best_for(apparent_optics(np.array(features))):
+    codes = [warning.code for warning in result.warnings] if result else []
+    if WarningCode.WRONG_OPTICS in codes:
+        features = feature_table(list(sample.counted().values()), 1)
+        if fitting := library.best_for(apparent_optics(features)):
             name = fitting.stamp.name
             return _("The model {model} is for images like these.", model=name), name
-    active = library.choice()
-    if active not in (AUTOMATIC, record.model.name):
+    active, species = library.choice(), record.details.species
+    if (
+        active != AUTOMATIC
+        and (active := library.for_species(species).stamp.name) != record.model.name
+    ):
         return _(
             "This result is from {model}. New samples use {active}.",
             model=record.model.name,
             active=active,
         ), active
-    unapproved = not record.model.approval and record.model.name in library.names()
-    if unapproved and library.load(record.model.name).stamp.approval:
-        return _("This model has been validated since."), active
+    if record.model.name in library.names():
+        latest = library.load(record.model.name, species).stamp
+        gives_none = not record.model.approval or WarningCode.OTHER_SPECIES in codes
+        if gives_none and latest.approval and latest != record.model:
+            return _("This model has been validated since."), active
     if record.model.simulated and library.is_retired(record.model):
         return _("This result is from an older starter model, which misreads real cells."), active
     if replace(setup, species=record.setup.species) != record.setup:

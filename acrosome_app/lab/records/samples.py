@@ -8,9 +8,9 @@ from acrosome_app.analysis.analyser import measure_for
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.messages import Message, NoResult
-from acrosome_app.domain.models import Signature
-from acrosome_app.domain.optics import Setup
-from acrosome_app.domain.records import Details, Listing, Record, now
+from acrosome_app.domain.models import DEMO_MODEL, Signature
+from acrosome_app.domain.optics import Setup, Species
+from acrosome_app.domain.records import Details, Listing, Record, Search, now
 from acrosome_app.domain.results import Analysis, Result, Verdict
 from acrosome_app.domain.samples import Sample
 from acrosome_app.domain.staff import Act, log_entry
@@ -18,8 +18,9 @@ from acrosome_app.lab.records.editor import Editor, named, unsigned
 from acrosome_app.lab.records.rereading import merged, set_aside
 from acrosome_app.lab.staff.staff import Staff
 from acrosome_app.readings.verdict import against_limit
-from acrosome_app.storage.library import AUTOMATIC
+from acrosome_app.storage.library import AUTOMATIC, StoredModel
 
+_LATEST_BESIDE_DEMOS = 20
 _WAITING = Analysis(Sample(), no_result=Message(NoResult.WAITING))
 
 
@@ -36,13 +37,13 @@ class Samples:
         setup: Setup | None = None,
     ) -> list[Record]:
         """By default with the active model and the chosen set-up."""
-        stamp, setup = self._library.load(model).stamp, setup or self._editor.settings.setup
+        setup = setup or self._editor.settings.setup
         return [
             self._editor.save(
                 Record(
                     details,
                     replace(setup, species=details.species),
-                    stamp,
+                    self._model_for(details.species, model).stamp,
                     _WAITING,
                     waiting_paths=tuple(map(str, paths)),
                     picks_starter=self._picks_starter(model),
@@ -50,6 +51,18 @@ class Samples:
             )
             for details, paths in samples
         ]
+
+    def queue_demo(self, details: Details, folder: Path) -> Record:
+        waiting = (str(folder),)
+        stamp = self._library.demo().stamp
+        return self._editor.save(Record(details, Setup(), stamp, _WAITING, waiting_paths=waiting))
+
+    def usual_species(self) -> Species:
+        """For a sample of no known animal: a chosen set-up's, or else the last one used."""
+        if (setup := self._editor.settings.setup) != Setup():
+            return setup.species
+        latest = self._editor.records.find(Search(), most=_LATEST_BESIDE_DEMOS)
+        return next((listing.species for listing in latest if not listing.demo), setup.species)
 
     def start_tally(self, details: Details) -> Record:
         """A sample that is read at the eyepiece, with no images."""
@@ -70,6 +83,8 @@ class Samples:
         def add(record: Record) -> Record:
             if record.is_tally:
                 raise AcrosomeError("A tally has no images. Start a new sample for them.")
+            if record.model.name == DEMO_MODEL:
+                raise AcrosomeError("The demo takes no other images. Start a new sample for them.")
             added = (str(path.absolute()) for path in paths)
             return replace(record, waiting_paths=(*record.waiting_paths, *added))
 
@@ -132,7 +147,7 @@ class Samples:
         paths += [Path(file.path) for file in old.skipped]
         setup = replace(self._editor.settings.setup, species=before.details.species)
         picks_starter = self._picks_starter(model)
-        wanted = self._library if picks_starter else self._library.load(model)
+        wanted = self._library if picks_starter else self._model_for(setup.species, model)
         measured, stored = yield from measure_for(paths, setup, wanted, crops=before.crops)
         if {field.digest for field in old.fields} - {field.digest for field in measured.fields}:
             raise AcrosomeError(
@@ -160,6 +175,10 @@ class Samples:
         after = self._editor.settings.criteria_for(details.product)
         return record.figure_was_seen and after.is_easier_than(self._editor.criteria(record))
 
+    def changes_species(self, record: Record, details: Details) -> bool:
+        """Once a figure has been seen, since a model gives verdicts for one species alone."""
+        return record.figure_was_seen and details.species is not record.details.species
+
     def edit(self, number: str, details: Details, by: str = "", pin: str = "") -> Record:
         """Only the product and the species have a say in the result."""
 
@@ -170,6 +189,9 @@ class Samples:
 
         with self._editor.lock:
             record, logged = self._editor.open(number), None
+            if self.changes_species(record, details):
+                about = named(record) | {"species": details.species}
+                logged = log_entry(self._identified(by, pin), Act.CHANGED_SPECIES, **about)
             if self.eases_terms(record, details):
                 before = self._editor.criteria(record)
                 after = self._editor.settings.criteria_for(details.product)
@@ -178,6 +200,7 @@ class Samples:
                     Act.EASED_TERMS,
                     **named(record),
                     product=details.product,
+                    species=details.species,
                     before=[before.limit_fraction, before.minimum_heads],
                     after=[after.limit_fraction, after.minimum_heads],
                 )
@@ -194,6 +217,9 @@ class Samples:
 
     def _identified(self, by: str, pin: str) -> Signature:
         return self._staff.identify(by or self._editor.settings.operator, pin)
+
+    def _model_for(self, species: Species, name: str | None) -> StoredModel:
+        return self._library.load(name, species) if name else self._library.for_species(species)
 
     def _picks_starter(self, model: str | None) -> bool:
         return model is None and self._library.choice() == AUTOMATIC

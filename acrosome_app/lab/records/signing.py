@@ -35,8 +35,9 @@ class Signing:
             return replace(record, analysis=analysis, signature=who)
 
         who = self._staff.identify(person, pin)
-        logged = log_entry(who, Act.SIGNED, **named(self._editor.open(number)))
-        send = bool(self._editor.settings.exchange_folder)
+        before = self._editor.open(number)
+        logged = log_entry(who, Act.SIGNED, **named(before))
+        send = bool(self._editor.settings.exchange_folder) and not before.details.is_demo
         signed = self._editor.change(number, sign, logged, send=send)
         verdict = seen.verdict if seen else None
         issued_reports.note(self._home, IssuedReport(number, signed.revision, verdict))

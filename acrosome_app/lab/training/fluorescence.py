@@ -17,7 +17,6 @@ from acrosome_app.domain.heads import Field, SkippedFile
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.labels import Label
 from acrosome_app.domain.messages import Message, SkipReason
-from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.samples import Sample
 from acrosome_app.imaging.acrosome_stain import Stain, brightness, suggest_threshold
 from acrosome_app.imaging.resampling import to_grey
@@ -57,10 +56,11 @@ class StainReading:
             if not low < value < high
         }
 
-    def keep(self, marks: Mapping[HeadKey, Mark], store: Labels, optics: Optics) -> None:
+    def keep(self, marks: Mapping[HeadKey, Mark], store: Labels, options: MeasureOptions) -> None:
         """No score chose these heads, so all count as drawn at random."""
         labels = {key: Label(mark, Selection.RANDOM) for key, mark in marks.items()}
-        store.save(self.sample.fields, labels, optics, crops_of(self.sample.fields, labels))
+        crops = crops_of(self.sample.fields, labels)
+        store.save(self.sample.fields, labels, options.optics, options.setup.species, crops)
 
 
 def pair_files(phase_folder: Path, stain_folder: Path) -> tuple[dict[Path, Path], list[Path]]:

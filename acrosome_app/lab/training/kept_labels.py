@@ -41,6 +41,7 @@ def _labels_in(record: Record, store: Labels) -> list[StoredLabel]:
             field.digest,
             field.path,
             field.params.optics if field.params else record.model.optics,
+            details.species,
             label,
             heads[key],
             crops[key],

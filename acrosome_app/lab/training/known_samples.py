@@ -7,11 +7,10 @@ from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
 from acrosome_app.analysis.repeats import with_repeats_found
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.features import FEATURE_VERSION
 from acrosome_app.domain.heads import SkippedFile
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.known_samples import FEWEST_HEADS_A_SAMPLE, FEWEST_TO_TRAIN, KnownSample
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.records import Listing, Search
 from acrosome_app.domain.samples import Sample
 from acrosome_app.io.reference_counts import counted_folders
@@ -60,9 +59,9 @@ def from_table(
     return KnownSamples(tuple(samples), tuple(skipped))
 
 
-def from_records(records: Records, optics: Optics) -> Job[KnownSamples]:
+def from_records(records: Records, optics: Optics, species: Species) -> Job[KnownSamples]:
     """The samples with images whose figure a person has counted or tallied."""
-    counted = [listing for listing in records.find(Search()) if _is_counted(listing)]
+    counted = [one for one in records.find(Search()) if _is_counted(one) and one.species is species]
     samples: list[KnownSample] = []
     used: set[str] = set()
     for done, listing in enumerate(counted):
@@ -72,8 +71,8 @@ def from_records(records: Records, optics: Optics) -> Job[KnownSamples]:
         whole = records.load(listing.number).analysis.sample
         fields = tuple(f for f in whole.included_fields if f.params and f.params.optics is optics)
         # Without its review, since the model must cope with all that it will be shown.
-        found = Sample(fields, repeated_cells=whole.repeated_cells).counted().values()
-        heads = tuple(head for head in found if head.features_version == FEATURE_VERSION)
+        found = Sample(fields, repeated_cells=whole.repeated_cells).counted()
+        heads = tuple(found.values())
         digests = {field.digest for field in fields}
         if len(heads) >= FEWEST_HEADS_A_SAMPLE and used.isdisjoint(digests):
             used |= digests

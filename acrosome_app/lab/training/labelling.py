@@ -14,7 +14,6 @@ from acrosome_app.domain.calls import HeadKey, Mark, Selection
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import Label
-from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.samples import Sample
 from acrosome_app.readings.warnings import why_no_result
 from acrosome_app.storage.database.labels import Labels
@@ -33,9 +32,13 @@ class Labelling:
     """
 
     def __init__(
-        self, store: Labels, sample: Sample, scores: Mapping[HeadKey, float], optics: Optics
+        self,
+        store: Labels,
+        sample: Sample,
+        scores: Mapping[HeadKey, float],
+        options: MeasureOptions,
     ) -> None:
-        self.sample, self.scores, self._store, self._optics = sample, scores, store, optics
+        self.sample, self.scores, self._store, self._options = sample, scores, store, options
         heads = {key: head for key, head in sample.heads() if not sample.rejection(key, head)}
         self._draw = sorted(heads, key=lambda key: hashlib.sha256(repr(key).encode()).digest())
         self.labels = {
@@ -79,7 +82,8 @@ class Labelling:
             if labels.get(key) != self.labels.get(key)
         }
         crops = crops_of(self.sample.fields, [key for key, label in changed.items() if label])
-        self._store.save(self.sample.fields, changed, self._optics, crops)
+        optics, species = self._options.optics, self._options.setup.species
+        self._store.save(self.sample.fields, changed, optics, species, crops)
         self.labels = labels
 
 
@@ -90,4 +94,4 @@ def start_labelling(
     if not sample.shows_sperm:
         raise AcrosomeError("{path}: {cause}", path=folder, cause=no_result(why_no_result(sample)))
     scores = Analyser(library.best_for(options.optics) or library.load()).score(sample).by_head()
-    return Labelling(store, sample, scores, options.optics)
+    return Labelling(store, sample, scores, options)

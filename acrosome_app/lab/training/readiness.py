@@ -3,13 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from acrosome_app.analysis.analyser import unaided
 from acrosome_app.domain.errors import ModelError
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.names import name_key
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.records import Record, Search
 from acrosome_app.domain.results import Basis
 from acrosome_app.domain.samples import Sample
@@ -18,8 +16,8 @@ from acrosome_app.lab.training.kept_labels import keep_labels
 from acrosome_app.lab.training.training_sets import TrainingSet, from_labels
 from acrosome_app.storage.library import StoredModel
 
-WANTED_INTACT, WANTED_DAMAGED, WANTED_SLIDES = 200, 100, 5
-"""With fewer, a model's interval is too wide to settle most samples."""
+WANTED_INTACT, WANTED_DAMAGED, WANTED_SLIDES = 120, 50, 5
+"""Training starts from the starter, so these need only show how it errs from slide to slide."""
 _LATEST_COUNTS = 40
 _LATEST_MODELS = 4
 """More would crowd the plot."""
@@ -41,17 +39,17 @@ class Readiness:
         return enough_heads and self.slides >= WANTED_SLIDES
 
 
-def readiness(lab: Lab, optics: Optics) -> Job[Readiness]:
+def readiness(lab: Lab, optics: Optics, species: Species) -> Job[Readiness]:
     keep_labels(lab.records, lab.labels)
-    heads, models = from_labels(lab.labels, optics), []
+    heads, models = from_labels(lab.labels, optics, species), []
     for name in lab.library.names():
         with suppress(ModelError):  # the library says which files are damaged
-            if (stored := lab.library.load(name)).stamp.optics is optics:
+            if (stored := lab.library.load(name, species)).stamp.optics is optics:
                 models.append(stored)
     models = models[-_LATEST_MODELS:]
     comparisons: dict[str, list[tuple[float, float]]] = {stored.stamp.name: [] for stored in models}
     latest = lab.records.find(Search(bases=(Basis.GUIDED_COUNT,)), most=_LATEST_COUNTS)
-    counts = [listing for listing in latest if not listing.demo]
+    counts = [listing for listing in latest if listing.species is species and not listing.demo]
     for done, listing in enumerate(counts):
         yield Progress("Comparing with your counts", done, len(counts))
         record = lab.records.load(listing.number)
@@ -71,6 +69,6 @@ def _figure_if_unseen(stored: StoredModel, record: Record) -> float | None:
         f for f in counted.included_fields if f.params and f.params.optics is model.card.optics
     )
     heads = unaided(Sample(fields, repeated_cells=counted.repeated_cells), model)
-    if heads is None or model.has_seen(np.array([head.features for head in heads.cells])).any():
+    if heads is None or model.has_seen(heads.cells).any():
         return None
     return model.quantifier.prevalence(heads.scores)

@@ -11,19 +11,23 @@ from acrosome_app.analysis.analyser import unaided
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.jobs import Job, Progress
+from acrosome_app.domain.features import FeatureSet
+from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.models import Agreement, Performance
 from acrosome_app.domain.names import name_key
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.domain.samples import Sample
 from acrosome_app.imaging.copies import pairs_of_copies
 from acrosome_app.io.reference_counts import counted_folders
+from acrosome_app.lab.training.known_samples import KnownSamples
 from acrosome_app.lab.training.training_sets import TrainingSet
 from acrosome_app.learning import validation
+from acrosome_app.learning.focus import FocusGate
+from acrosome_app.learning.from_counts import train_from_counts
 from acrosome_app.learning.model import Model
 from acrosome_app.learning.training import train, validate
-from acrosome_app.storage.library import AUTOMATIC, Library, StoredModel
+from acrosome_app.storage.library import AUTOMATIC, NOTHING, STARTERS, Library, StoredModel
 from acrosome_app.storage.settings import load_settings
 
 _FEWEST_COUNTED_SAMPLES = 3
@@ -33,13 +37,20 @@ _SHARED_HEADS_BY_CHANCE = 0.05
 
 
 def retrain(
-    heads: TrainingSet, plan: TrainingPlan, library: Library, counts_file: Path | None = None
+    heads: TrainingSet,
+    plan: TrainingPlan,
+    library: Library,
+    counts_file: Path | None = None,
+    start_from: str | None = None,
 ) -> Job[Model]:
     """`counts_file` lists whole samples, whose images are in folders of those names beside it."""
     counted = _counted(counts_file) if counts_file else {}
-    starter = library.starter_for(Optics.PHASE if plan.optics is Optics.PHASE else Optics.STAINED)
-    current = starter if library.choice() == AUTOMATIC else library.load()
-    model = yield from train(heads.heads, plan, starter.model.gate)
+    start, gate = starting_point(plan, library, start_from)
+    if library.choice() == AUTOMATIC:
+        current = library.starter_for(plan.optics, plan.species)
+    else:
+        current = library.for_species(plan.species)
+    model = yield from train(heads.heads, plan, gate, start=start)
     checked = replace(
         model.card.validation,
         current_name=current.stamp.name,
@@ -49,17 +60,41 @@ def retrain(
     return replace(model, card=replace(model.card, validation=checked))
 
 
+def learn_from_counts(
+    known: KnownSamples, plan: TrainingPlan, library: Library, start_from: str | None = None
+) -> Job[Model]:
+    start, gate = starting_point(plan, library, start_from)
+    return train_from_counts(known.samples, plan, gate, start=start)
+
+
+def starting_point(
+    plan: TrainingPlan, library: Library, start_from: str | None
+) -> tuple[Model | None, FocusGate | None]:
+    """The model to start from, and the gate for blurred heads, which is always a starter's.
+
+    By default it is the starter that suits the optics, unless other features are asked for.
+    """
+    starter = library.original(STARTERS[plan.optics is not Optics.PHASE]).model
+    if start_from is None:
+        return starter if plan.feature_set is FeatureSet.LEARNED else None, starter.gate
+    return None if start_from == NOTHING else library.original(start_from).model, starter.gate
+
+
 def validate_on_labels(
-    name: str, heads: TrainingSet, origin: str, library: Library, counts_file: Path | None = None
+    name: str,
+    heads: TrainingSet,
+    origin: str,
+    library: Library,
+    counts_file: Path | None = None,
+    species: Species | None = None,
 ) -> Job[StoredModel]:
     """The validation is kept in the library, where it waits for approval."""
     counted = _counted(counts_file) if counts_file else {}
     original = library.original(name)
-    yield Progress("Validating", 0, 1)
     unseen = _unseen_slides(original.model, heads.heads)
     if not unseen:
         raise AcrosomeError('"{name}" was trained on these slides. Give it others.', name=name)
-    model = validate(original.model, unseen, origin)
+    model = yield from validate(original.model, unseen, origin, species)
     agreement = yield from _agreement(model, counted, heads.heads)
     card = replace(model.card, validation=replace(model.card.validation, agreement=agreement))
     return library.add_validation(original.stamp.name, replace(model, card=card))
@@ -71,7 +106,7 @@ def _counted(counts_file: Path) -> dict[Path, float]:
 
 
 def _unseen_slides(model: Model, heads: Sequence[LabelledHead]) -> list[LabelledHead]:
-    seen = model.has_seen(np.array([head.head.features for head in heads]))
+    seen = model.has_seen([head.head for head in heads])
     slides = {name_key(head.group) for head, known in zip(heads, seen, strict=True) if known}
     return [
         head
@@ -84,12 +119,12 @@ def _performance(model: Model, heads: Sequence[LabelledHead]) -> Performance | N
     """On the slides that `model` was not trained on; None if too few heads are left."""
     fresh = [head for head in _unseen_slides(model, heads) if head.random]
     if fresh and model.gate:
-        blurred = model.gate.leaves_out(np.array([head.head.features for head in fresh]))
+        blurred = model.gate.leaves_out(model.features_of([head.head for head in fresh]))
         fresh = [head for head, left_out in zip(fresh, blurred, strict=True) if not left_out]
     damaged = np.array([head.damaged for head in fresh], bool)
     if np.bincount(damaged, minlength=2).min() < _FEWEST_HEADS_TO_COMPARE:
         return None
-    scores = model.classifiers[0].score(np.array([head.head.features for head in fresh]))
+    scores = model.classifiers[0].score(model.features_of([head.head for head in fresh]))
     slides = np.unique([name_key(head.group) for head in fresh], return_inverse=True)[1]
     return validation.performance(scores, damaged, slides, fitted=model.quantifier)
 

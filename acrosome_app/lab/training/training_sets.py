@@ -9,17 +9,16 @@ from pathlib import Path, PurePath
 
 from PIL import Image
 
-from acrosome_app.analysis.crops import remeasured
 from acrosome_app.analysis.fields import MeasureOptions, pixels_of
 from acrosome_app.analysis.measuring import measure_all
 from acrosome_app.domain.calls import CLASSES, Mark
 from acrosome_app.domain.errors import UnreadableImageError
-from acrosome_app.domain.features import FEATURE_VERSION
-from acrosome_app.domain.heads import Field, Head, SkippedFile
+from acrosome_app.domain.features import FEATURE_COUNTS
+from acrosome_app.domain.heads import Field, SkippedFile
 from acrosome_app.domain.jobs import Job
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, LabelledHead
 from acrosome_app.domain.messages import Message, SkipReason
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.io.images import FileSource, read_frames
 from acrosome_app.io.labelled_folders import list_labelled
 from acrosome_app.storage.database.labels import Corrections, Labels
@@ -38,7 +37,8 @@ class TrainingSet:
     def __add__(self, other: "TrainingSet") -> "TrainingSet":
         """A head that both hold is kept once, or it could sit on both sides of a split."""
         heads = {
-            labelled.head.features.tobytes(): labelled for labelled in other.heads + self.heads
+            labelled.head.features[: FEATURE_COUNTS[1]].tobytes(): labelled
+            for labelled in other.heads + self.heads
         }
         return TrainingSet(tuple(heads.values()), self.skipped + other.skipped)
 
@@ -125,19 +125,16 @@ def from_folders(
     return TrainingSet(tuple(heads), tuple(skipped))
 
 
-def from_labels(labels: Labels, optics: Optics) -> TrainingSet:
+def from_labels(labels: Labels, optics: Optics, species: Species) -> TrainingSet:
     """Where a label names no animal or sample, its image's folder is taken for the slide."""
     heads = []
-    for row in labels.everything(optics):
-        head: Head | None = row.head
-        if row.head.features_version != FEATURE_VERSION:
-            head = remeasured(row.head, row.crop, optics) if row.crop else None
-        if head and row.label.mark in CLASSES and row.corrected_to in CLASSES:
+    for row in labels.everything(optics, species):
+        if row.label.mark in CLASSES and row.corrected_to in CLASSES:
             path, damaged = PurePath(row.path), row.label.mark is Mark.DAMAGED
             group = row.animal or path.parent.name
             heads.append(
                 LabelledHead(
-                    head,
+                    row.head,
                     damaged,
                     group,
                     path.name,

@@ -16,7 +16,7 @@ from acrosome_app.text import models, reasons
 from acrosome_app.text.numbers import as_percent
 from acrosome_app.text.results import intact_percent
 from acrosome_app.text.translation import in_english
-from acrosome_app.text.validation import conclusion
+from acrosome_app.text.validation import can_be_approved, conclusion
 from acrosome_app.text.warnings import warning
 
 _FIRST_KEYS = "number sample_id animal control batch product extender hours collected"
@@ -191,7 +191,13 @@ def card_json(card: Card, criteria: Criteria, margin: float) -> dict[str, object
         "error_at_200_percent": as_percent(checked.performance.error_at_200),
         "margin_at_200_percent": as_percent(checked.margin_at_200),
         "better_than_chance": checked.better_than_chance,
-        "can_be_approved": checked.strong_enough,
+        "margin_percent": as_percent(margin),
+        "widest_margin_percent": as_percent(criteria.widest_margin),
+        "can_be_approved": can_be_approved(card, criteria, margin),
+        "species": card.species,
+        "started_from": card.started_from or None,
+        "route": card.route,
+        "trials": {route: round(auc, 3) for route, auc in card.trials},
         "grades": card.grading
         and {
             "learnt": card.grading.grades,

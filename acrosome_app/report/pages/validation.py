@@ -24,7 +24,7 @@ from acrosome_app.report.pages.markup import (
 from acrosome_app.text import grades, names, origins
 from acrosome_app.text.numbers import day, decimal, percent
 from acrosome_app.text.translation import _
-from acrosome_app.text.validation import conclusion, could_pass, findings
+from acrosome_app.text.validation import can_be_approved, conclusion, findings
 
 
 def validation_page(
@@ -184,6 +184,6 @@ def _agreement(checked: Validation, zoom: float) -> str:
 
 
 def _conclusion_colour(model: Model, criteria: Criteria) -> str:
-    if model.card.only_simulated or not model.card.validation.strong_enough:
-        return LIGHT.bad
-    return LIGHT.good if could_pass(criteria, model.margin(criteria)) else LIGHT.caution
+    return (
+        LIGHT.good if can_be_approved(model.card, criteria, model.margin(criteria)) else LIGHT.bad
+    )

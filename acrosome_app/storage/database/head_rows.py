@@ -8,7 +8,9 @@ import numpy as np
 from acrosome_app.domain.heads import Head, Rejection
 from acrosome_app.storage.spellings import member_spelt, spelling
 
-COLUMNS = "x, y, length_px, width_px, outline, rejection, features, picture, features_version"
+COLUMNS = (
+    "x, y, length_px, width_px, outline, rejection, features, picture, features_version, patch"
+)
 PLACEHOLDERS = ", ".join("?" for _ in COLUMNS.split())
 _FLOAT = "<f4"
 
@@ -24,11 +26,12 @@ def to_row(head: Head) -> tuple[object, ...]:
         head.features.astype(_FLOAT).tobytes(),
         head.thumbnail,
         head.features_version,
+        head.patch,
     )
 
 
 def from_row(row: Sequence[Any]) -> Head:
-    x, y, length_px, width_px, outline, rejection, features, thumbnail, features_version = row
+    x, y, length_px, width_px, outline, rejection, features, thumbnail, version, patch = row
     return Head(
         x=x,
         y=y,
@@ -38,5 +41,6 @@ def from_row(row: Sequence[Any]) -> Head:
         rejection=rejection and member_spelt(rejection, Rejection),
         features=np.frombuffer(features, _FLOAT),
         thumbnail=thumbnail,
-        features_version=features_version,
+        features_version=version,
+        patch=patch,
     )

@@ -10,7 +10,7 @@ from acrosome_app.domain.calls import HeadKey, Mark, Position, Selection
 from acrosome_app.domain.heads import SAME_HEAD_LENGTHS, Field, Head
 from acrosome_app.domain.labels import Label
 from acrosome_app.domain.names import encodable, tag_key
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.storage.database import head_rows
 from acrosome_app.storage.database.connection import Database
 from acrosome_app.storage.spellings import member_spelt, spelling
@@ -24,6 +24,7 @@ class StoredLabel:
     digest: str
     path: str
     optics: Optics
+    species: Species
     label: Label
     head: Head
     """As it was when it was labelled."""
@@ -76,6 +77,7 @@ class Labels:
         fields: Iterable[Field],
         changes: Mapping[HeadKey, Label | None],
         optics: Optics,
+        species: Species,
         crops: Mapping[HeadKey, bytes],
     ) -> None:
         """None removes a label. Labels that no present head matches are left as they are."""
@@ -93,7 +95,9 @@ class Labels:
                 for place, head in enumerate(field.heads):
                     if label := changes.get(key := (field.digest, place)):
                         crop = crops.get(key, b"")
-                        stored = StoredLabel(field.digest, field.path, optics, label, head, crop)
+                        stored = StoredLabel(
+                            field.digest, field.path, optics, species, label, head, crop
+                        )
                         _insert(connection, stored, None)
 
     def crops_of(self, number: str) -> dict[Position, bytes]:
@@ -123,14 +127,18 @@ class Labels:
             query = "SELECT digest, x, y, mark FROM corrections ORDER BY rowid DESC"
             return Corrections(connection.execute(query))
 
-    def everything(self, optics: Optics) -> list[StoredLabel]:
-        """Oldest first, with their corrections. An animal has one name, even after a merge."""
+    def everything(self, optics: Optics, species: Species) -> list[StoredLabel]:
+        """Oldest first, with their corrections. An animal has one name, even after a merge.
+
+        An old label whose species is not known may teach a model of any, but validates none.
+        """
         corrections = self.corrections()
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"""SELECT digest, source, mark, selection, grade, crop, animal, corrected_to,
-                {head_rows.COLUMNS} FROM labels WHERE optics = ? ORDER BY rowid""",
-                (spelling(optics),),
+                f"""SELECT digest, source, mark, iif(species IS NULL, 'picked', selection), grade,
+                crop, animal, corrected_to, {head_rows.COLUMNS} FROM labels
+                WHERE optics = ? AND (species IS NULL OR species = ?) ORDER BY rowid""",
+                (spelling(optics), spelling(species)),
             ).fetchall()
             main_names = dict(connection.execute(_MAIN_NAMES))
         found = []
@@ -139,19 +147,20 @@ class Labels:
             label = Label(member_spelt(mark, Mark), Selection(selection), grade)
             since = corrections.mark_of(digest, head, member_spelt(corrected_to or mark, Mark))
             name = main_names.get(tag_key(animal or ""), animal)
-            found.append(StoredLabel(digest, path, optics, label, head, crop, name, since))
+            found.append(StoredLabel(digest, path, optics, species, label, head, crop, name, since))
         return found
 
 
 def _insert(connection: sqlite3.Connection, stored: StoredLabel, number: str | None) -> None:
     connection.execute(
-        f"""INSERT INTO labels (digest, source, optics, mark, selection, grade, crop, animal,
-        number, corrected_to, {head_rows.COLUMNS})
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {head_rows.PLACEHOLDERS})""",
+        f"""INSERT INTO labels (digest, source, optics, species, mark, selection, grade, crop,
+        animal, number, corrected_to, {head_rows.COLUMNS})
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {head_rows.PLACEHOLDERS})""",
         (
             stored.digest,
             encodable(stored.path),
-            *map(spelling, (stored.optics, stored.label.mark, stored.label.selection)),
+            *map(spelling, (stored.optics, stored.species)),
+            *map(spelling, (stored.label.mark, stored.label.selection)),
             stored.label.grade,
             stored.crop,
             stored.animal,

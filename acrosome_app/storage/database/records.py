@@ -13,6 +13,7 @@ from acrosome_app.domain.details import Place, shown_in
 from acrosome_app.domain.errors import AcrosomeError, StaleRecordError
 from acrosome_app.domain.heads import Field
 from acrosome_app.domain.names import encodable, tag_key
+from acrosome_app.domain.optics import Species
 from acrosome_app.domain.records import Listing, Record, Search, Step, Terms
 from acrosome_app.domain.results import Verdict
 from acrosome_app.domain.staff import LogEntry
@@ -210,6 +211,15 @@ class Records:
         with self._database.reading() as connection:
             rows = [row for number in numbers for row in connection.execute(query, (number,))]
         return [revisions.listing_from_json(row[0]) for row in rows]
+
+    def species_by_animal(self) -> dict[str, Species]:
+        """By the key of each name, from its latest sample."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT animal_key, json_extract(listing, '$.species') FROM samples WHERE rowid IN
+                (SELECT max(rowid) FROM samples WHERE animal_key != '' GROUP BY animal_key)"""
+            )
+            return {key: member_spelt(species, Species) for key, species in rows}
 
     def with_new_marks(self) -> list[str]:
         """The records whose marks may differ from the training labels kept from them."""

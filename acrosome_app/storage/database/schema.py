@@ -134,4 +134,18 @@ MIGRATIONS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] =
             SELECT number FROM revisions WHERE json_extract(content, '$.keeps_signed_result'))""",
         "CREATE TABLE logged_files (name TEXT PRIMARY KEY, content BLOB NOT NULL)",
     ),
+    (
+        "ALTER TABLE heads ADD COLUMN patch BLOB NOT NULL DEFAULT x''",
+        "ALTER TABLE labels ADD COLUMN patch BLOB NOT NULL DEFAULT x''",
+        """UPDATE samples SET listing = json_set(listing, '$.species', (
+            SELECT json_extract(content, '$.details.species') FROM revisions
+            WHERE number = samples.number ORDER BY revision DESC LIMIT 1))""",
+        "ALTER TABLE labels ADD COLUMN species TEXT",
+        # A label from no sample has the laboratory's one species. With several it has none.
+        """UPDATE labels SET species = coalesce(
+            (SELECT json_extract(listing, '$.species') FROM samples WHERE number = labels.number),
+            (SELECT CASE count(*) WHEN 0 THEN 'boar' WHEN 1 THEN max(species) END FROM (
+                SELECT DISTINCT json_extract(listing, '$.species') AS species FROM samples
+                WHERE NOT coalesce(json_extract(listing, '$.demo'), 0))))""",
+    ),
 )  # fmt: skip

@@ -26,9 +26,9 @@ def test_scores_do_not_follow(name, scope, home):
         after = field_of(change(pixels), scope.optics)
         for head in before.accepted:
             if (place := after.place_of(*move(head.x, head.y))) is not None:
-                pairs.append((head.features, after.heads[place].features))
+                pairs.append((head, after.heads[place]))
     first, second = (
-        model.score(np.array(side))[..., 0].mean(1) for side in zip(*pairs, strict=True)
+        model.score(model.features_of(side))[..., 0].mean(1) for side in zip(*pairs, strict=True)
     )
     assert len(pairs) >= 20
     assert np.ptp(first) > 0.9

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from acrosome_app.analysis.crops import remeasured
 from acrosome_app.domain.calls import CLASSES, Answer, Mark
+from acrosome_app.domain.features import FEATURE_COUNTS
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.messages import VerdictReason
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.records import Details, Step
 from acrosome_app.domain.results import Basis, Criteria, Verdict
 from acrosome_app.lab.lab import Lab
@@ -117,14 +117,16 @@ def test_a_merged_animal_is_held_out_as_one(lab, small):
     count_by_eye(lab, analysed(lab, small, Details("a", "Duek")), intact, most=2)
     keep_labels(lab.records, lab.labels)
     lab.herd.merge("Duek", "Duke")
-    assert {head.group for head in from_labels(lab.labels, Optics.STAINED).heads} == {"Duke"}
+    assert {head.group for head in from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads} == {
+        "Duke"
+    }
 
 
 def test_a_renamed_demo_gives_no_labels(lab, small):
     record = analysed(lab, small, Details("boar 7", demo=True))
     count_by_eye(lab, record, intact, most=2)
     keep_labels(lab.records, lab.labels)
-    assert not from_labels(lab.labels, Optics.STAINED).heads
+    assert not from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads
 
 
 def test_a_fixed_count_does_not_stop_early(lab, small):
@@ -178,13 +180,20 @@ def test_calls_are_random_labels_whose_crops_outlive_their_images(lab, small, tm
     shutil.rmtree(folder)
     lab.samples.edit(record.number, Details("renamed"))
     keep_labels(lab.records, lab.labels)
-    heads = from_labels(lab.labels, Optics.STAINED).heads
+    heads = from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads
     assert [(head.random, head.group) for head in heads] == [(True, "renamed")] * 8
-    again = [remeasured(head.head, head.crop, Optics.STAINED).features for head in heads]
-    scores = lab.editor.analyser().model.score(
-        np.array([[head.head.features for head in heads], again]).reshape(16, -1)
+    model = lab.editor.analyser().model
+    bare = [
+        replace(one.head, features=one.head.features[: FEATURE_COUNTS[1]], features_version=1)
+        for one in heads
+    ]
+    kept, again, as_in_release_2 = (
+        model.score(model.features_of(described))[..., 0].mean(1)
+        for described in ([one.head for one in heads], bare, [replace(h, patch=b"") for h in bare])
     )
-    assert np.median(abs(scores[:8] - scores[8:])[..., 0]) < 0.05
+    assert all(one.crop for one in heads)
+    assert again == pytest.approx(kept, abs=1e-4)
+    assert np.median(abs(as_in_release_2 - kept)) < 0.05
 
 
 def test_one_sample_in_ten_is_asked_to_be_counted(lab, small):

@@ -11,7 +11,7 @@ from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.domain.records import Details, State
 from acrosome_app.domain.results import Criteria, Verdict
 from acrosome_app.lab.lab import Lab
@@ -133,16 +133,16 @@ def test_marks_become_labels_that_are_never_random_even_over_a_whole_field(lab, 
     keep_labels(lab.records, lab.labels)
     lab.reviews.mark(record.number, [keys[whole + 2]], None)
     keep_labels(lab.records, lab.labels)
-    heads = from_labels(lab.labels, Optics.STAINED).heads
+    heads = from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads
     assert [head.random for head in heads] == [False] * (whole + 2)
     assert {head.group for head in heads} == {"Boar 7"}
-    assert from_labels(lab.labels, Optics.PHASE).heads == ()
+    assert from_labels(lab.labels, Optics.PHASE, Species.BOAR).heads == ()
     labelling = finish(
         start_labelling(small, MeasureOptions(Optics.STAINED), lab.library, lab.labels)
     )
     assert not labelling.labels
     lab.samples.delete(record.number)
-    assert from_labels(lab.labels, Optics.STAINED).heads == ()
+    assert from_labels(lab.labels, Optics.STAINED, Species.BOAR).heads == ()
 
 
 def test_analysing_again_loses_no_mark_and_retries_skipped_files(lab, small, tmp_path):

@@ -8,7 +8,7 @@ from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.calls import Mark
 from acrosome_app.domain.errors import AcrosomeError, UnknownClassError
 from acrosome_app.domain.jobs import finish
-from acrosome_app.domain.optics import Optics, Setup
+from acrosome_app.domain.optics import Optics, Setup, Species
 from acrosome_app.io.labelled_folders import export_labelled
 from acrosome_app.lab.training.labelling import start_labelling
 from acrosome_app.lab.training.training_sets import from_folders, from_labels
@@ -99,7 +99,7 @@ def test_labels_survive_renaming_and_resegmenting_and_export(lab, small, tmp_pat
     moved = shutil.copytree(small, tmp_path / "moved")
     assert len(finish(start_labelling(moved, other, lab.library, lab.labels)).labels) == 10
 
-    stored = from_labels(lab.labels, Optics.STAINED)
+    stored = from_labels(lab.labels, Optics.STAINED, Species.BOAR)
     export_labelled(tmp_path / "out", stored.heads)
     exported = read(tmp_path / "out")
     assert counts(exported) == (4, 6)

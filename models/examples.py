@@ -1,0 +1,102 @@
+"""Simulated heads for the convolutional network, cut out at their true places."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from acrosome_app.domain.arrays import Array
+from acrosome_app.domain.optics import Optics
+from acrosome_app.imaging.features.patches import network_patch
+from acrosome_app.imaging.resampling import to_grey
+from acrosome_app.io.files import replacing
+from acrosome_app.simulation.cells import Acrosome, Cell
+from acrosome_app.simulation.microscope import Microscope, random_laboratory
+from acrosome_app.simulation.samples import simulate_field
+
+MARGIN_PX = 8
+"""Round each patch, so that training can shift, turn and scale it as the head finder errs."""
+MICROSCOPES_A_SHARD = 100
+_STAINED_SHARE = 0.27  # a stain shows damage plainly, and needs fewer examples
+_FIELDS, _CELLS = 3, 3
+_FIELD_LENGTHS = (4.5, 3.5)  # twice as crowded as a usual field, so that tails often cross heads
+_LONGEST_HEAD_PX = 90  # a patch holds no more detail
+_BLURRED_SHARE = 0.17
+_VIDEO_SHARE = 0.3
+_MOST_SMEAR_LENGTHS = 0.07  # as the stage moves during one exposure
+_VIDEO_QUALITY = (35, 80)  # JPEG's, whose blocks stand in for a video codec's
+_SOFT_DEPTH_UM, _SOFT_DEPTH_SPREAD_UM = 0.62, 0.1
+"""A head that is drawn as sharp is half way to being blurred at this depth."""
+
+
+def write_shard(folder: Path, first_seed: int) -> Path:
+    """Unless it is there already."""
+    if not (path := folder / f"heads-{first_seed}.npz").exists():
+        seeds = range(first_seed, first_seed + MICROSCOPES_A_SHARD)
+        patches, states, blur, stained = zip(
+            *(head for seed in seeds for head in _heads(seed)), strict=True
+        )
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez(file, patches=patches, states=states, blur=blur, stained=stained)
+    return path
+
+
+def as_video(pixels: Array, head_length_px: float, rng: np.random.Generator) -> Array:
+    """Smeared along one direction, and compressed."""
+    smear_px = rng.uniform(0, _MOST_SMEAR_LENGTHS) * head_length_px
+    steps = np.linspace(-0.5, 0.5, 5) * smear_px * np.exp(2j * np.pi * rng.random())
+    shifts = (np.array([[1, 0, step.real], [0, 1, step.imag]]) for step in steps)
+    size, border = pixels.shape[1::-1], cv2.BORDER_REFLECT
+    smeared = np.mean([cv2.warpAffine(pixels, by, size, borderMode=border) for by in shifts], 0)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(*_VIDEO_QUALITY))]
+    encoded = cv2.imencode(".jpg", smeared.round().astype(np.uint8), quality)[1]
+    return cv2.imdecode(encoded, cv2.IMREAD_COLOR)
+
+
+def _heads(seed: int) -> list[tuple[Array, int, float, bool]]:
+    rng = np.random.default_rng(seed)
+    stained = rng.random() < _STAINED_SHARE
+    scope, heads = _small(random_laboratory(Optics.STAINED if stained else Optics.PHASE, rng)), []
+    for _ in range(_FIELDS):
+        field = simulate_field(scope, rng.random(_CELLS) < 0.5, rng)
+        pixels = field.pixels
+        if rng.random() < _VIDEO_SHARE:
+            pixels = as_video(pixels, scope.head_length_px, rng)
+        grey = to_grey(pixels)
+        for cell in (true.cell for true in field.truth if true.visibility != "edge"):
+            patch = network_patch(
+                grey,
+                complex(cell.x, cell.y),
+                cell.length_px * np.exp(1j * cell.angle),
+                bright=scope.heads_are_bright,
+                margin_px=MARGIN_PX,
+            )
+            heads.append(
+                (patch, list(Acrosome).index(cell.acrosome), _blur(cell, stained), stained)
+            )
+    return heads
+
+
+def _small(scope: Microscope) -> Microscope:
+    length_px = min(scope.head_length_px, _LONGEST_HEAD_PX)
+    width, height = (round(side * length_px) for side in _FIELD_LENGTHS)
+    return replace(
+        scope,
+        head_length_px=length_px,
+        size_px=(width, height),
+        cells_per_field=_CELLS,
+        debris_per_field=0.7,
+        blurred_share=_BLURRED_SHARE,
+        noise=scope.noise * length_px / scope.head_length_px,  # as if the camera had binned
+    )
+
+
+def _blur(cell: Cell, stained: bool) -> float:
+    """From 0 for a head in focus to 1 for one that nobody could judge."""
+    if cell.focus.blurred or stained:
+        return float(cell.focus.blurred)
+    return float(
+        0.5
+        + 0.5 * np.tanh((abs(cell.focus.depth_um) - _SOFT_DEPTH_UM) / (2 * _SOFT_DEPTH_SPREAD_UM))
+    )

@@ -64,6 +64,7 @@ class VerdictReason(StrEnum):
     NOTHING_CALLED = "nothing_called"
     OTHER_CALLS = "other_calls"
     FURTHER_CALLS = "further_calls"
+    SKIPPED_HEADS = "skipped_heads"
 
 
 class NoResult(StrEnum):

@@ -4,6 +4,7 @@ The result holds whatever the scores are worth. Good scores only make it come so
 """
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +19,18 @@ LOOKS = range(40, 201, 20)
 """The numbers of calls after which the count may stop."""
 Z_WITH_LOOKS = 2.5
 """With 1.96, stopping at the first clear look would cover the truth only 81% of the time."""
+_Z_SKIPPED = 1.645
+"""The share of skipped heads is itself drawn by chance."""
 _GOLDEN_STEP = (math.sqrt(5) - 1) / 2
+
+
+def skips_bar_a_pass(damaged: int, judged: int, skipped: int, limit: float) -> bool:
+    """Whether the figure could be above the limit, were every skipped head damaged."""
+    if not skipped:
+        return False
+    shown = judged + skipped
+    margin = _Z_SKIPPED * math.sqrt(skipped * judged / shown**3)
+    return (damaged + skipped) / shown + margin > limit
 
 
 class GuidedCount:
@@ -36,6 +48,9 @@ class GuidedCount:
         Each head's image. The interval widens if the images disagree.
     fixed
         Call exactly this many heads, and never stop early.
+    blurred
+        The heads that a program has found too blurred to judge. Skipping any other head counts
+        against a pass.
     """
 
     def __init__(
@@ -46,13 +61,14 @@ class GuidedCount:
         *,
         fields: ArrayLike | None = None,
         fixed: int | None = None,
+        blurred: Collection[int] = (),
     ) -> None:
         values, rng = as_ranking(scores), np.random.default_rng(seed)
         if not 0 < limit < 1:
             raise QuantificationError("The limit is a fraction between 0 and 1, such as 0.2.")
         if fixed is not None and fixed < 1:
             raise QuantificationError("A fixed count needs at least one head.")
-        self._limit, self._fixed = limit, fixed
+        self._limit, self._fixed, self._blurred = limit, fixed, frozenset(blurred)
         self._fields = None if fields is None else as_names(fields, len(values))
         self._ranks = np.lexsort((rng.random(len(values)), values)).argsort()
         self.order: list[int] = np.argsort((rng.random() + _GOLDEN_STEP * self._ranks) % 1).tolist()
@@ -135,5 +151,10 @@ class GuidedCount:
     def _side_of_limit(self) -> Verdict:
         low, high = self.estimate.interval
         if high <= self._limit:
-            return Verdict.PASS
+            return Verdict.COUNT_MORE if self._skips_bar_a_pass() else Verdict.PASS
         return Verdict.FAIL if low > self._limit else Verdict.COUNT_MORE
+
+    def _skips_bar_a_pass(self) -> bool:
+        answers = [answer for head, answer in self._calls.items() if head not in self._blurred]
+        damaged = sum(map(bool, self._calls.values()))
+        return skips_bar_a_pass(damaged, self._judged, answers.count(None), self._limit)

@@ -23,6 +23,7 @@ from acrosome_app.domain.results import (
     Verdict,
 )
 from acrosome_app.domain.samples import Sample
+from acrosome_app.quantification.guided import skips_bar_a_pass
 from acrosome_app.quantification.interval import Z95, count_interval, design_effect
 from acrosome_app.readings.guided_count import CountSession
 from acrosome_app.readings.scored_heads import left_out
@@ -37,6 +38,7 @@ from acrosome_app.readings.verdict import (
 
 C = TypeVar("C", bound=Count)
 
+_SKIPS = (Mark.UNCLEAR, Mark.NOT_A_HEAD)
 _MANY_UNCLEAR = 0.25
 """At 100x, one real head in six is too blurred to tell."""
 _FEWEST_UNCLEAR_TO_MENTION = 5
@@ -60,9 +62,11 @@ class ByEye:
             advice = undecided(VerdictReason.COUNT_UNDECIDED, heads=reading.cells, limit=limit)
         late = session.fields_added_later()
         warnings = (Message(WarningCode.ADDED_AFTER_COUNT, {"fields": late}),) if late else ()
-        obstacle = advice if count.verdict is Verdict.COUNT_MORE else None
+        skips = self._about_skips(reading, self._skipped(calls))
+        barred = skips and reading.interval[1] <= limit
+        obstacle = advice if count.verdict is Verdict.COUNT_MORE and not barred else None
         reading = replace(reading, fraction=count.estimate.prevalence)
-        return Evidence(reading, obstacle, advice, (*warnings, *_about_unclear(reading)))
+        return Evidence(reading, obstacle, advice, (*warnings, *_about_unclear(reading)), skips)
 
     def full_review(self, calls: Mapping[HeadKey, Call], *, tested_before: bool) -> Evidence | None:
         """From a call on every head."""
@@ -74,7 +78,9 @@ class ByEye:
         effect, z = design_effect(against, patches), Z_WHEN_EXTENDED if tested_before else Z95
         interval = count_interval(float(against.mean()), len(judged) / effect, z=z)
         reading = self._of_heads(ReviewReading, calls, interval, effect)
-        return self._evidence(reading, self._criteria.minimum_heads, reading.cells, effect)
+        evidence = self._evidence(reading, self._criteria.minimum_heads, reading.cells, effect)
+        skipped = self._skipped(self._sample.review.marked | dict(calls))
+        return replace(evidence, objections=self._about_skips(reading, skipped))
 
     def second_count(self) -> SecondReading | None:
         calls = list(self._sample.review.second.values())
@@ -100,7 +106,23 @@ class ByEye:
             undoers = callers(call for call in self._sample.calls if call.mark == UNDONE)
             correction = Correction(undoers, len(put_back), sum(standing), len(standing))
             reading = replace(reading, correction=correction)
-        return self._evidence(reading, target, len(standing), 1)
+        skips = self._about_skips(reading, len(review.tally) - len(standing))
+        return replace(self._evidence(reading, target, len(standing), 1), objections=skips)
+
+    def _skipped(self, calls: Mapping[HeadKey, Call]) -> int:
+        """The heads that the program would have counted, and a person would not."""
+        sample = self._sample
+        return sum(
+            call.mark in _SKIPS and sample.rejection(key, sample.head(key)) is None
+            for key, call in calls.items()
+        )
+
+    def _about_skips(self, count: Count, skipped: int) -> tuple[Message, ...]:
+        limit = self._criteria.limit_fraction
+        if not skips_bar_a_pass(count.against, count.cells, skipped, limit):
+            return ()
+        values = {"heads": skipped, "shown": count.cells + skipped, "limit": limit}
+        return (Message(VerdictReason.SKIPPED_HEADS, values),)
 
     def _evidence(self, reading: Count, minimum: int, heads: int, effect: float) -> Evidence:
         advice = more_by_eye(reading.fraction, heads, effect, self._criteria.limit_fraction)

@@ -51,6 +51,7 @@ class CountSession:
             seed=int.from_bytes(hashlib.sha256(images.encode()).digest()[:8]),
             fields=[sample.neighbourhoods[digest] for digest, _ in self._keys],
             fixed=criteria.fixed_count,
+            blurred=[row for key, row in self._rows.items() if key in sample.blurred],
         )
         self.calls: dict[HeadKey, Call] = {}
         self._within_count = 0

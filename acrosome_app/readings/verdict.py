@@ -34,12 +34,15 @@ class Evidence:
     advice: Ruling
     """For an interval that includes the limit."""
     warnings: tuple[Message, ...] = ()
+    objections: tuple[Message, ...] = ()
+    """What its own calls hold against a pass."""
 
 
 def judge(evidence: Evidence, objections: Sequence[Message], limit: float) -> Ruling:
     """`objections` are what the rest of the evidence holds against a pass."""
     ruling = evidence.obstacle or against_limit(evidence.reading.interval, limit) or evidence.advice
-    return withheld(objections[0]) if objections and ruling.verdict is Verdict.PASS else ruling
+    against = (*evidence.objections, *objections)
+    return withheld(against[0]) if against and ruling.verdict is Verdict.PASS else ruling
 
 
 def against_limit(interval: tuple[float, float], limit: float) -> Ruling | None:

@@ -53,6 +53,10 @@ _VERDICT_REASONS: dict[str, str] = {
     VerdictReason.COUNT_UNFINISHED: N_(
         "A guided count has begun, and must be finished (calls so far: {calls})."
     ),
+    VerdictReason.SKIPPED_HEADS: N_(
+        "{heads} of {shown} heads were skipped. If they are damaged, the sample may be above the "
+        "{limit} limit, so it cannot pass. Read a new slide, clean and in focus."
+    ),
     VerdictReason.NOTHING_CALLED: N_("No head could be called. Take sharper images."),
     VerdictReason.OTHER_CALLS: N_(
         "Later corrections, other marks or a second count put the figure above the limit, so it "

@@ -6,6 +6,7 @@ from scipy.stats import binomtest
 
 from acrosome_app.quantification import GuidedCount, HDy
 from acrosome_app.quantification.drift import disagreement, has_drifted
+from acrosome_app.quantification.guided import skips_bar_a_pass
 from tests.scores import gaussian_scores
 
 
@@ -93,3 +94,29 @@ def test_a_drift_of_8_points_is_caught_within_a_few_counts_and_a_sound_model_is_
 
     assert np.mean([alarmed(20, 0) for _ in range(100)]) <= 0.02
     assert np.mean([alarmed(5, 0.08 / 0.85) for _ in range(100)]) >= 0.9
+
+
+def test_skips_on_a_worked_example():
+    """4 damaged and 10 skipped of 100 shown: 14%, and 1.645 standard errors of 3 points."""
+    assert skips_bar_a_pass(4, 90, 10, limit=0.189)
+    assert not skips_bar_a_pass(4, 90, 10, limit=0.19)
+
+
+def test_skipping_damage_buys_no_pass_and_a_few_random_skips_cost_none():
+    def passes(share, damaged_skipped, intact_skipped, seed):
+        truth = (rng := np.random.default_rng(seed)).random(600) < share
+        skipped = rng.random(600) < np.where(truth, damaged_skipped, intact_skipped)
+        answers = np.where(skipped, None, truth)
+        return counted(gaussian_scores(truth, 0.05, rng), answers, seed=seed)[0].verdict == "pass"
+
+    assert sum(passes(0.25, 0.5, 0.15, seed) for seed in range(60)) <= 1
+    assert sum(passes(0.05, 0.08, 0.08, seed) for seed in range(60)) >= 57
+
+
+def test_heads_that_the_program_finds_blurred_may_be_skipped():
+    answers = [None if head % 3 == 0 else False for head in range(300)]
+    verdicts = [
+        counted(np.zeros(300), answers, seed=0, blurred=blurred)[0].verdict
+        for blurred in ((), range(0, 300, 3))
+    ]
+    assert verdicts == ["undecided", "pass"]

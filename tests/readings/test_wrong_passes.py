@@ -26,7 +26,15 @@ from acrosome_app.readings.by_eye import TallySession
 from acrosome_app.readings.weighing import read_tally
 from acrosome_app.text import results
 from tests.stud import PIN, tallied, turn_pins_on
-from tests.support import analysed, codes, count_by_eye, count_session, counted_keys, tally
+from tests.support import (
+    analysed,
+    codes,
+    count_by_eye,
+    count_session,
+    counted_keys,
+    tally,
+    truth_of,
+)
 
 
 def intact(_key):
@@ -91,6 +99,25 @@ def test_a_count_that_is_left_half_way_holds_back_the_models_pass_and_figure(lab
     result = count_by_eye(lab, good, half_damaged(), most=calls).analysis.result
     assert (result.verdict, result.reliable) == (Verdict.COUNT_MORE, False)
     assert "calls_disagree" in codes(result)
+
+
+@pytest.mark.parametrize("skip", [Mark.UNCLEAR, Mark.NOT_A_HEAD])
+def test_skipping_every_damaged_head_gives_no_pass(lab, day, good, skip):
+    record = analysed(lab, day / "poor")
+    truth = truth_of(record, 220, 0.5, 2)
+    marks = {key: skip if mark is Mark.DAMAGED else mark for key, mark in truth.items()}
+    keys = counted_keys(good)
+    lab.reviews.mark(good.number, keys, Mark.INTACT)
+    lab.save_settings(replace(lab.settings, criteria=Criteria(minimum_heads=100)))
+    at_the_eyepiece = lab.samples.start_tally(Details("tally"))
+    for done in (
+        count_by_eye(lab, record, marks.get),
+        tally(lab, at_the_eyepiece, [Mark.UNCLEAR, Mark.INTACT, Mark.INTACT] * 50),
+        lab.reviews.mark(good.number, keys[::3], skip),
+    ):
+        result = done.analysis.result
+        assert (result.reading.fraction, result.verdict) == (0, Verdict.WITHHELD)
+        assert "heads were skipped" in results.summary(result)
 
 
 def test_a_slip_that_is_undone_before_the_result_leaves_no_trace_in_the_figure(lab, good):

@@ -84,10 +84,9 @@ def test_too_few_heads_ask_for_more_fields_and_many_unclear_ones_are_warned_abou
     assert "many_unclear" in codes(result)
     lab.samples.add_images(record.number, sorted((day / "good").iterdir())[:3])
     record = count_by_eye(lab, finish(lab.samples.analyse_waiting(record.number)), intact)
-    assert (record.analysis.result.verdict, record.analysis.result.count.cells) == (
-        Verdict.PASS,
-        40,
-    )
+    result = record.analysis.result
+    assert result.count.cells > 40 and result.reading.interval[1] < 0.2
+    assert result.verdict_reason.code == VerdictReason.SKIPPED_HEADS
 
 
 def test_images_added_after_a_finished_count_are_said_to_be_left_out(lab, small, day):

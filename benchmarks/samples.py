@@ -22,6 +22,7 @@ from acrosome_app.storage.library import Library, StoredModel
 from benchmarks.common import ROOT, on_all_cores, table
 
 FRACTIONS = np.linspace(0.05, 0.5, 10)
+USUAL = len(FRACTIONS)
 OPTICS = (Optics.PHASE, Optics.STAINED)
 CHANGES = (
     {"blur_um": 0.3}, {"blur_um": 0.4}, {"blur_um": 0.5}, {"contrast": 0.3, "noise": 0.014},
@@ -100,20 +101,20 @@ def main() -> None:
     for starter in (True, False):
         for optics in OPTICS:
             name = f"boar-{optics}" if starter else f"one {optics} microscope"
-            changes = [None] * 20 + list(CHANGES) * 3
+            changes = [None] * USUAL + list(CHANGES)
             count = len(changes)
             trials = np.array(
                 on_all_cores(trial, [optics] * count, [starter] * count, changes, range(count)),
                 float,
             )
-            error, alarm, committee, held = trials[:20].T
-            counts = (f"{column.sum():.0f} of 20" for column in (held, alarm, committee))
+            error, alarm, committee, held = trials[:USUAL].T
+            counts = (f"{column.sum():.0f} of {USUAL}" for column in (held, alarm, committee))
             usual_rows.append(
                 (name, f"{abs(error).mean():.2f}", f"{abs(error).max():.1f}", *counts)
             )
-            error, alarm = trials[20:, :2].T
+            error, alarm = trials[USUAL:, :2].T
             moved = abs(error) > 5
-            ridge = np.array(["ridge" in change for change in changes[20:]])
+            ridge = np.array(["ridge" in change for change in changes[USUAL:]])
             hits = (
                 f"{alarm[one].sum():.0f} of {one.sum()}" for one in (moved & ~ridge, moved & ridge)
             )

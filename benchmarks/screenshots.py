@@ -20,7 +20,9 @@ from tests.support import write_sample
 def tour(user: User, folder: Path) -> None:
     def shoot(name: str) -> None:
         user.settle()
-        (user.dialog or user.main_window).grab().save(str(ROOT / f"docs/images/{name}.png"))
+        (user.dialog or user.main_window).window().grab().save(
+            str(ROOT / f"docs/images/{name}.png")
+        )
 
     window = user.start(demo=True)
     user.main_window.resize(1366, 768)
@@ -53,6 +55,7 @@ def tour(user: User, folder: Path) -> None:
     user.click("Open labelled folders…", folder / "labelled")
     shoot("training")
     user.click("Train")
+    user.click("Approve…")
     shoot("validation")
 
 

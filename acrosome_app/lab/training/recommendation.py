@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,18 +38,20 @@ def recommend(lab: Lab, optics: Optics, species: Species) -> Recommendation | No
     if not fitting:
         return None
     best = min(fitting, key=lambda stored: stored.model.margin(criteria))
-    figures = [
-        listing.damaged_fraction
+    own = [
+        (listing.damaged_fraction or 0, listing.limit_fraction)
         for listing in lab.records.find(Search(control=False), most=_LATEST_SAMPLES)
-        if listing.species is species and listing.reliable and not listing.provisional
-        if listing.damaged_fraction is not None and not listing.demo
+        if listing.species is species and listing.reliable and listing.limit_fraction
+        if not (listing.provisional or listing.demo)
     ]
-    own = figures if len(figures) >= _FEWEST_SAMPLES else []
-    spread = own or np.linspace(0, _SPREAD_OF_LIMITS * criteria.limit_fraction, 101)
-    decided = abs(np.array(spread) - criteria.limit_fraction) > best.model.margin(criteria)
-    return Recommendation(
-        best.stamp.name, best.stamp.approval is not None, float(decided.mean()), len(own)
-    )
+    own, usual = own if len(own) >= _FEWEST_SAMPLES else [], criteria.limit_fraction
+    assumed = [(figure, usual) for figure in np.linspace(0, _SPREAD_OF_LIMITS * usual, 101)]
+    decided = [
+        abs(figure - limit) > best.model.margin(replace(criteria, limit_fraction=limit))
+        for figure, limit in own or assumed
+    ]
+    approved = best.stamp.approval is not None
+    return Recommendation(best.stamp.name, approved, float(np.mean(decided)), len(own))
 
 
 def _usable(lab: Lab, species: Species) -> Iterator[StoredModel]:

@@ -5,7 +5,10 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPageSize
+from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from acrosome_app.domain.errors import AcrosomeError
 from acrosome_app.domain.herd import Standing
@@ -13,10 +16,10 @@ from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.records import Listing, Record, Search
 from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.file_pickers import PDF, FileType, pick_target
-from acrosome_app.gui.dialogs.printing import preview
 from acrosome_app.report.export.reports import write_herd, write_pdf, write_report, write_summary
 from acrosome_app.report.pages.documents import report_documents
 from acrosome_app.report.pages.markup import Document
+from acrosome_app.report.pages.pdf import paint
 from acrosome_app.text.numbers import day
 from acrosome_app.text.translation import N_, _
 
@@ -105,3 +108,22 @@ class Exports:
 
 def _file_name(record: Record) -> str:
     return f"{record.details.sample_id} {record.report_number}"
+
+
+class _Preview(QPrintPreviewDialog):
+    def __init__(self, printer: QPrinter, parent: QWidget) -> None:
+        super().__init__(printer, parent)
+        self._printer = printer  # Qt does not keep it alive
+
+
+def preview(parent: QWidget, documents: Sequence[Document]) -> None:
+    printer = QPrinter()
+    printer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    printer.setFullPage(True)
+    printer.setDocName(documents[0].title)
+    dialog = _Preview(printer, parent)
+    dialog.setWindowTitle(_("Print"))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(parent.size() * 0.9)
+    dialog.paintRequested.connect(partial(paint, documents))
+    dialog.open()

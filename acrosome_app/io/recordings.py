@@ -9,6 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from acrosome_app.domain.errors import UnreadableImageError
+from acrosome_app.imaging.stage import Glimpse, shrunken_contrast
+from acrosome_app.imaging.sweep import Kept, Sweep
 from acrosome_app.io.frames import Frame
 from acrosome_app.io.refusals import undecodable
 
@@ -30,8 +32,6 @@ class Recording(Protocol):
 
 def swept(recording: Recording) -> Iterator[tuple[int, list[Frame]]]:
     """After each frame, its number and the frames that are now kept. Damage is raised last."""
-    from acrosome_app.imaging.sweep import Kept, Sweep  # slow to import
-
     sweep: Sweep[Frame] = Sweep()
     page, swam_at, problem = 0, -np.inf, None
 
@@ -60,8 +60,6 @@ def frames_numbered(recording: Recording, page: int) -> list[Frame]:
 
 def sharp_frames(recording: Recording, count: int) -> Iterator[Frame]:
     """From all along the recording, of which little is decoded. Damaged parts give none."""
-    from acrosome_app.imaging.stage import Glimpse, shrunken_contrast  # slow to import
-
     with suppress(UnreadableImageError):
         length = len(recording)
         for page in range(1, max(2, length), max(_PROBED_FRAMES, -(-length // count))):

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from acrosome_app.assays.acrosome.curves import curves_and_flags
-from acrosome_app.assays.acrosome.grades import graded
 from acrosome_app.assays.assay import Explanation, Graded
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
 from acrosome_app.domain.features import TEXTURE
+from acrosome_app.domain.grades import Share, intact_share
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.messages import Message, WarningCode
 from acrosome_app.domain.models import DEMO_DAMAGED_FRACTION, DEMO_MODEL, ModelStamp
@@ -19,9 +19,13 @@ from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.domain.results import Criteria, Method
 from acrosome_app.imaging.quality import apparent_optics
 from acrosome_app.learning.fit_checks import COMMITTEE, FitChecks
+from acrosome_app.learning.grader import class_probabilities
 from acrosome_app.learning.model import CLASSIFIERS, Model
 from acrosome_app.quantification import AC, CC, MS, PP, Estimate, HDx, HDy, Quantifier
 from acrosome_app.quantification.review import Calibration
+
+_LEAST_DAMAGE = 1e-9
+"""So that a sample with no damage at all can still be divided."""
 
 
 class AcrosomeScorer:
@@ -132,3 +136,26 @@ class AcrosomeScorer:
             with suppress(QuantificationError):
                 fitted[method] = quantifier.fit(known.scores[:, 0], known.damaged)
         return fitted
+
+
+def graded(model: Model, features: Array, fields: Array, figure: Estimate) -> Graded:
+    """Each interval is stretched to hold its share before and after scaling to the figure."""
+    if (grading := model.card.grading) is None or model.grader is None:
+        return Graded()
+    probabilities, cells = class_probabilities(model.grader.networks, features), len(features)
+    estimate = model.grader.quantifier.estimate(probabilities, fields=fields)
+    own = np.array(estimate.prevalences[1:]) + _LEAST_DAMAGE
+    scaled = own * figure.prevalence / own.sum()
+    damage = (
+        Share(name, share, (max(low + min(shift, 0), 0), min(high + max(shift, 0), 1)), cells)
+        for name, share, shift, (low, high) in zip(
+            grading.grades,
+            scaled.tolist(),
+            (scaled - own).tolist(),
+            estimate.intervals[1:],
+            strict=True,
+        )
+    )
+    intact = intact_share(grading.grades, figure.prevalence, figure.interval, cells)
+    likeliest = probabilities.mean(1)[:, 1:].argmax(1)
+    return Graded((intact, *damage), grading.rare, [grading.grades[k] for k in likeliest])

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPixmap
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QPushButton
 
 from acrosome_app.domain.herd import Animal, Standing
@@ -14,16 +14,18 @@ from acrosome_app.gui.controller import AppController
 from acrosome_app.gui.dialogs.animals import ask_new_animal, ask_to_merge
 from acrosome_app.gui.icons import icon
 from acrosome_app.gui.panels.page import RecordsPage
+from acrosome_app.gui.theme import current_colours
 from acrosome_app.gui.widgets.basic import OneLine, button, column, framed, label, row, tick
 from acrosome_app.gui.widgets.chart_view import ChartView
 from acrosome_app.gui.widgets.empty_state import OrEmpty, empty_state
-from acrosome_app.gui.widgets.sparkline import sparkline
 from acrosome_app.gui.widgets.table import Column, Table, verdict_tone
 from acrosome_app.lab.herd.overview import history, overview
 from acrosome_app.report.charts.history import draw_trend
 from acrosome_app.text import comparisons, records
 from acrosome_app.text.numbers import day
 from acrosome_app.text.translation import _, ngettext
+
+_WIDTH_PX, _HEIGHT_PX, _MARGIN_PX = 96, 26, 3
 
 
 class HerdPage(RecordsPage):
@@ -166,3 +168,30 @@ class HerdPage(RecordsPage):
 
 def _name(animal: Animal) -> str:
     return _("{name} (retired)", name=animal.name) if animal.retired else animal.name
+
+
+def sparkline(results: Sequence[Listing], zoom: float) -> QPixmap:
+    """From zero to at least the dotted limit, so that noise does not look like a trend."""
+    colours = current_colours()
+    figures = [result.damaged_fraction or 0 for result in results]
+    limit = results[-1].limit_fraction or 0
+    top = max(limit, *figures) or 1
+
+    def height(fraction: float) -> float:
+        return _HEIGHT_PX - _MARGIN_PX - (_HEIGHT_PX - 2 * _MARGIN_PX) * fraction / top
+
+    step = (_WIDTH_PX - 2 * _MARGIN_PX) / max(len(figures) - 1, 1)
+    points = [QPointF(_MARGIN_PX + k * step, height(figure)) for k, figure in enumerate(figures)]
+    picture = QPixmap(round(_WIDTH_PX * zoom), round(_HEIGHT_PX * zoom))
+    picture.setDevicePixelRatio(zoom)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if limit:
+            painter.setPen(QPen(QColor(colours.muted), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(0, height(limit)), QPointF(_WIDTH_PX, height(limit)))
+        painter.setPen(QPen(QColor(colours.accent), 1.5))
+        painter.drawPolyline(points)
+        painter.setBrush(QColor(colours.accent))
+        painter.drawEllipse(points[-1], 2, 2)
+    return picture

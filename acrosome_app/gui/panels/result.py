@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QFrame, QProgressBar
 
 from acrosome_app.domain.records import Record
 from acrosome_app.domain.results import ModelReading, Result
@@ -10,16 +11,16 @@ from acrosome_app.gui.widgets.basic import (
     column,
     framed,
     label,
+    row,
     scrolling,
     set_tone,
     show_text,
     tooltip,
 )
 from acrosome_app.gui.widgets.chart_view import ChartView
-from acrosome_app.gui.widgets.shares import Shares
 from acrosome_app.gui.widgets.verdict_card import VerdictCard
 from acrosome_app.report.charts import result as result_charts
-from acrosome_app.text import models, reasons
+from acrosome_app.text import grades, models, reasons
 from acrosome_app.text import results as wording
 from acrosome_app.text.translation import _
 
@@ -105,3 +106,27 @@ def _model_line(record: Record) -> str:
     if record.picks_starter and result:
         return _("Model {name}, picked for these images: {status}", **values)
     return _("Model {name}: {status}", **values)
+
+
+class Shares(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows = QFormLayout(self, verticalSpacing=1)
+        self._rows.setContentsMargins(0, 4, 0, 4)
+
+    def show_result(self, result: Result | None) -> None:
+        while self._rows.rowCount():
+            self._rows.removeRow(0)
+        sections = grades.sections(result) if result else []
+        for heading, shares, caveat in sections:
+            self._rows.addRow(label(heading, role="heading"))
+            for share in shares:
+                name, figure = (
+                    label(grades.title(share.name)),
+                    label(grades.figure(share), wrap=False),
+                )
+                figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+                self._rows.addRow(row(name, figure, grow=name))
+            if caveat:
+                self._rows.addRow(label(caveat, tone="caution"))
+        self.setVisible(bool(sections))

@@ -1,24 +1,24 @@
 """The ways to get labelled heads, and which of them training should use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.domain.calls import HeadKey, Mark, Position
 from acrosome_app.domain.errors import UnknownClassError
+from acrosome_app.gui.dialogs.base import Dialog
 from acrosome_app.gui.dialogs.file_pickers import pick_folder
 from acrosome_app.gui.dialogs.messages import inform, show_error
 from acrosome_app.gui.tasks import TaskQueue
-from acrosome_app.gui.training.classes import ClassesDialog
 from acrosome_app.gui.training.fluorescence import StainDialog
 from acrosome_app.gui.training.labelling import LabellingDialog
-from acrosome_app.gui.widgets.basic import button, column, tick
+from acrosome_app.gui.widgets.basic import button, choice, column, label, tick
 from acrosome_app.io.labelled_folders import export_labelled
 from acrosome_app.lab.lab import Lab
 from acrosome_app.lab.training.fluorescence import StainReading, read_stain
@@ -32,6 +32,12 @@ from acrosome_app.lab.training.training_sets import (
 from acrosome_app.storage.database.labels import Corrections
 from acrosome_app.text import names, origins
 from acrosome_app.text.translation import N_, _, ngettext
+
+_ANSWERS = {
+    Mark.INTACT: N_("intact heads"),
+    Mark.DAMAGED: N_("damaged heads"),
+    Mark.NOT_A_HEAD: N_("neither"),
+}
 
 
 class _Source(Enum):
@@ -192,3 +198,31 @@ class Sources(QFrame):
 
         if folder := pick_folder(self.window(), _("An empty folder for the labelled heads")):
             self._tasks.run(partial(export_labelled, folder, heads), partial(written, folder))
+
+
+class ClassesDialog(Dialog):
+    """Asks which class each folder holds. No answer is chosen at first."""
+
+    def __init__(
+        self, parent: QWidget, names: Sequence[str], then: Callable[[dict[str, Mark]], None]
+    ) -> None:
+        super().__init__(parent, _("Which class is it?"))
+        answers = {mark: _(text) for mark, text in _ANSWERS.items()}
+        self.choices = {name: choice(answers) for name in names}
+        rows = QFormLayout()
+        self.main = self.accept_button(_("Continue"), lambda: then(self._answers()))
+        for name, box in self.choices.items():
+            box.setPlaceholderText(_("Choose…"))
+            box.setCurrentIndex(-1)
+            box.currentIndexChanged.connect(self._check)
+            rows.addRow(label(_('"{name}" holds', name=name), wrap=False), box)
+        self.lay_out(
+            label(_("These folder names are not known.")), rows, self.buttons(main=self.main)
+        )
+        self._check()
+
+    def _check(self) -> None:
+        self.main.setEnabled(all(box.currentIndex() >= 0 for box in self.choices.values()))
+
+    def _answers(self) -> dict[str, Mark]:
+        return {name: Mark(box.currentData()) for name, box in self.choices.items()}

@@ -4,11 +4,12 @@ from functools import partial
 
 from acrosome_app.domain.colours import LIGHT
 from acrosome_app.domain.grades import intact_name
+from acrosome_app.domain.known_samples import CountsValidation
 from acrosome_app.domain.models import Grading, Performance, Validation
 from acrosome_app.domain.results import Criteria
 from acrosome_app.learning.model import Model
 from acrosome_app.report.charts import validation as validation_charts
-from acrosome_app.report.pages.from_counts import left_out_samples
+from acrosome_app.report.charts.validation import measured_against_known
 from acrosome_app.report.pages.markup import (
     PRINT_ZOOM,
     Html,
@@ -186,4 +187,19 @@ def _agreement(checked: Validation, zoom: float) -> str:
 def _conclusion_colour(model: Model, criteria: Criteria) -> str:
     return (
         LIGHT.good if can_be_approved(model.card, criteria, model.margin(criteria)) else LIGHT.bad
+    )
+
+
+def left_out_samples(counts: CountsValidation, zoom: float) -> Html:
+    rows = [
+        (sample.name, str(sample.heads), percent(sample.known), percent(sample.measured))
+        for sample in sorted(counts.samples, key=lambda sample: sample.known)
+    ]
+    drawing = partial(measured_against_known, counts)
+    return joined(
+        [
+            chart(_("Measured against known percentage"), drawing, 260, zoom),
+            heading(_("Each sample, left out")),
+            table((_("Sample"), _("Heads"), _("Known"), _("Measured")), rows),
+        ]
     )

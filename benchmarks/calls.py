@@ -15,7 +15,7 @@ from acrosome_app.domain.calls import Answer, Mark
 from acrosome_app.domain.records import Details
 from acrosome_app.domain.results import Criteria
 from acrosome_app.lab.lab import Lab
-from tests.scored_samples import heads_of, sample_of_heads
+from tests.scored_samples import approved_model, heads_of, sample_of_heads
 from tests.support import count_session
 
 HEADS, CALLS = 5000, 200
@@ -27,7 +27,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         lab = Lab(Path(home))
         lab.save_settings(replace(lab.settings, criteria=Criteria(fixed_count=CALLS)))
-        (record,) = lab.samples.queue([(Details("large"), [])], "boar-stained")
+        model = lab.library.add(approved_model(0.1, rng, [0] * 3).model)
+        (record,) = lab.samples.queue([(Details("large"), [])], model)
         record = lab.editor.save(lab.editor.judged(record, sample))
         session, keys = count_session(lab, record), []
         while True:

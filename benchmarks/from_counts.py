@@ -14,6 +14,7 @@ from acrosome_app.domain.features import FeatureSet
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import LabelledHead, TrainingPlan
 from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.results import Criteria
 from acrosome_app.lab.training.known_samples import KnownSamples
 from acrosome_app.lab.training.retraining import learn_from_counts
 from acrosome_app.learning.model import Model
@@ -77,7 +78,8 @@ def supervised_auc(slides: Slides, heads: list[LabelledHead], optics: Optics) ->
 
 
 def approval(model: Model) -> str:
-    return model.card.validation.from_counts.shortcoming or "yes"
+    wide = model.margin(Criteria()) > Criteria().widest_margin
+    return model.card.validation.from_counts.shortcoming or ("too wide" if wide else "yes")
 
 
 def readings(model: Model, slides: Slides) -> tuple[str, str]:

@@ -89,10 +89,8 @@ def analyse(
     settings, library = load_settings(paths.home()), Library(paths.home())
     picks_starter = model is None and library.choice() == AUTOMATIC
     named = Species(species) if species else None
-    if model is None and named:
-        stored = library.for_species(named)
-    else:
-        stored = library.load(None if model is None else os.fspath(model), named)
+    name = None if model is None else os.fspath(model)
+    stored = library.for_species(named, name) if named else library.load(name)
     if record:
         stored = library.adopted(stored)
     setup = Setup.given(named or stored.model.card.species, head_length_px, um_per_px)

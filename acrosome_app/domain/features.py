@@ -39,3 +39,7 @@ class FeatureSet(StrEnum):
         if self is FeatureSet.LEARNED:
             return (*TEXTURE, *LEARNED)
         return TEXTURE if self is FeatureSet.PAPER else range(CURVATURE.stop)
+
+
+ALL_FEATURES = (*FeatureSet.EXTENDED.columns, *LEARNED)
+"""The columns of every feature set together."""

@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 from acrosome_app import __version__
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError, QuantificationError
-from acrosome_app.domain.features import CONDITIONS, LEARNED, FeatureSet
+from acrosome_app.domain.features import ALL_FEATURES, CONDITIONS, FeatureSet
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.known_samples import (
     FEWEST_TO_TRAIN,
@@ -147,8 +147,7 @@ def _best(heads: _Heads, plan: TrainingPlan, start: Model | None) -> tuple[Netwo
         routes[Route.UNCHANGED] = network, pooled[rows, rows % pooled.shape[1]]
     routes[Route.NEW] = _cross_fitted(heads, plan.feature_set.columns)
     if plan.feature_set is FeatureSet.LEARNED:
-        every = (*FeatureSet.EXTENDED.columns, *LEARNED)
-        routes[Route.NEW_ON_ALL_FEATURES] = _cross_fitted(heads, every)
+        routes[Route.NEW_ON_ALL_FEATURES] = _cross_fitted(heads, ALL_FEATURES)
 
     def merit(route: Route) -> float:
         following = spearmanr(routes[route][1], heads.fractions).statistic

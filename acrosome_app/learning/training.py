@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from acrosome_app import __version__
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import AcrosomeError
-from acrosome_app.domain.features import FEATURE_VERSION, LEARNED, FeatureSet
+from acrosome_app.domain.features import ALL_FEATURES, FEATURE_VERSION, FeatureSet
 from acrosome_app.domain.jobs import Job, Progress
 from acrosome_app.domain.labels import FEWEST_HEADS_A_CLASS, LabelledHead, TrainingPlan
 from acrosome_app.domain.models import Card, Mistake, Route, Validation
@@ -86,7 +86,7 @@ def train(
         network = start.classifiers[0]
         routes = {Route.UNCHANGED: unchanged(network), Route.CORRECTED: corrected(network)} | routes
     if plan.feature_set is FeatureSet.LEARNED and not plan.simulated:
-        routes[Route.NEW_ON_ALL_FEATURES] = new((*FeatureSet.EXTENDED.columns, *LEARNED))
+        routes[Route.NEW_ON_ALL_FEATURES] = new(ALL_FEATURES)
     fitted: list[tuple[Networks, Array]] = []
     for learner in (*routes.values(), *map(specialist, SPECIALISTS.values())):
         yield Progress("Training", len(fitted), len(routes) + len(SPECIALISTS) + 1)

@@ -81,10 +81,10 @@ class Library:
                 return stored
         return self.original(wanted)
 
-    def for_species(self, species: Species) -> StoredModel:
-        """The active model, unless it is for another species and an approved one is for this."""
-        active = self.load(None, species)
-        if species not in active.model.card.covered_species:
+    def for_species(self, species: Species, named: str | None = None) -> StoredModel:
+        """The named model, or else the active one, which gives way to this species' own."""
+        active = self.load(named, species)
+        if not named and species not in active.model.card.covered_species:
             for name in reversed(self.names()):
                 with suppress(ModelError):
                     other = self.load(name, species)

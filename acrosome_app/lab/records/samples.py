@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from acrosome_app.analysis.analyser import measure_for
@@ -18,7 +19,7 @@ from acrosome_app.lab.records.editor import Editor, named, unsigned
 from acrosome_app.lab.records.rereading import merged, set_aside
 from acrosome_app.lab.staff.staff import Staff
 from acrosome_app.readings.verdict import against_limit
-from acrosome_app.storage.library import AUTOMATIC, StoredModel
+from acrosome_app.storage.library import AUTOMATIC
 
 _LATEST_BESIDE_DEMOS = 20
 _WAITING = Analysis(Sample(), no_result=Message(NoResult.WAITING))
@@ -38,12 +39,13 @@ class Samples:
     ) -> list[Record]:
         """By default with the active model and the chosen set-up."""
         setup = setup or self._editor.settings.setup
+        model_for = cache(partial(self._library.for_species, named=model))
         return [
             self._editor.save(
                 Record(
                     details,
                     replace(setup, species=details.species),
-                    self._model_for(details.species, model).stamp,
+                    model_for(details.species).stamp,
                     _WAITING,
                     waiting_paths=tuple(map(str, paths)),
                     picks_starter=self._picks_starter(model),
@@ -147,7 +149,7 @@ class Samples:
         paths += [Path(file.path) for file in old.skipped]
         setup = replace(self._editor.settings.setup, species=before.details.species)
         picks_starter = self._picks_starter(model)
-        wanted = self._library if picks_starter else self._model_for(setup.species, model)
+        wanted = self._library if picks_starter else self._library.for_species(setup.species, model)
         measured, stored = yield from measure_for(paths, setup, wanted, crops=before.crops)
         if {field.digest for field in old.fields} - {field.digest for field in measured.fields}:
             raise AcrosomeError(
@@ -217,9 +219,6 @@ class Samples:
 
     def _identified(self, by: str, pin: str) -> Signature:
         return self._staff.identify(by or self._editor.settings.operator, pin)
-
-    def _model_for(self, species: Species, name: str | None) -> StoredModel:
-        return self._library.load(name, species) if name else self._library.for_species(species)
 
     def _picks_starter(self, model: str | None) -> bool:
         return model is None and self._library.choice() == AUTOMATIC

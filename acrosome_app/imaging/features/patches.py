@@ -1,6 +1,7 @@
 """Cut each head out, turn it upright with the acrosome on top, and bring it to one size."""
 
 import io
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -64,11 +65,11 @@ def cut_patches(grey: Array, found: Detection, params: DetectionParams) -> Patch
     shapes = found.shapes
     patches = np.empty((len(shapes), *PATCH_SHAPE), np.float32)
     for k, (centre, heading, length) in enumerate(
-        zip(shapes.centre, shapes.heading, shapes.length, strict=True)
+        zip(shapes.centre.tolist(), shapes.heading.tolist(), shapes.length.tolist(), strict=True)
     ):
-        upright = _upright(grey, centre, heading * length / HEAD_PX, PATCH_SHAPE)
+        upright = _upright_by_pillow(grey, centre, heading * length / HEAD_PX)
         patches[k] = cv2.GaussianBlur(
-            contrast(np.asarray(upright), float(found.background[k]), params),
+            contrast(upright, float(found.background[k]), params),
             _SMOOTHING_WINDOW_PX,
             _SMOOTHING_SIGMA_PX,
             borderType=cv2.BORDER_REFLECT,
@@ -91,7 +92,7 @@ def network_patch(
     `axis` runs from the head's base to its apex.
     """
     shape = PATCH_SHAPE[0] + 2 * margin_px, PATCH_SHAPE[1] + 2 * margin_px
-    upright = np.asarray(_upright(grey, centre, axis / NETWORK_HEAD_PX, shape))
+    upright = _upright(grey, complex(centre), complex(axis) / NETWORK_HEAD_PX, shape)
     level = np.log(np.maximum(upright, max(_DARKEST_SHARE * upright.max(), 1e-9)))
     mean, spread = (one.item() for one in cv2.meanStdDev(level))
     gain = LEVELS_A_DEVIATION / max(spread, 1e-6) * (-1 if bright else 1)
@@ -106,7 +107,7 @@ def cut_thumbnails(display: Array, found: Detection) -> list[bytes]:
         file = io.BytesIO()
         head_px = float(np.clip(abs(axis), _SHORTEST_THUMBNAIL_HEAD_PX, _LONGEST_THUMBNAIL_HEAD_PX))
         side = round(THUMBNAIL_SIDE_LENGTHS * head_px)
-        picture = _upright(display, centre, axis / head_px, (side, side))
+        picture = Image.fromarray(_upright(display, centre, axis / head_px, (side, side)))
         picture.save(file, "JPEG", quality=_THUMBNAIL_JPEG_QUALITY)
         pictures.append(file.getvalue())
     return pictures
@@ -136,26 +137,42 @@ def _strength(patches: Array, masks: Array) -> Array:
     return np.where(area > 0, np.maximum(head_level - slide_level, least), 1).astype(float)
 
 
-def _upright(image: Array, centre: complex, up: complex, shape: tuple[int, int]) -> Image.Image:
+def _upright(image: Array, centre: complex, up: complex, shape: tuple[int, int]) -> Array:
     """Resample around `centre`; `up` is the step in the image for one pixel up in the result."""
-    reach = int(abs(up) * np.hypot(*shape) / 2) + _WINDOW_MARGIN_PX
+    window, side, matrix = _window(image, centre, up, shape)
+    if side < len(window):
+        window = cv2.resize(window, (side, side), interpolation=cv2.INTER_AREA)
+    matrix[:, 2] += (matrix[:, :2].sum(1) - 1) / 2  # OpenCV counts from a pixel's centre
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(window, matrix, shape[::-1], flags=flags)
+
+
+def _upright_by_pillow(grey: Array, centre: complex, up: complex) -> Array:
+    """Slower, but stored models saw their patches through Pillow's filters."""
+    square, side, matrix = _window(grey, centre, up, PATCH_SHAPE)
+    window, bicubic = Image.fromarray(np.ascontiguousarray(square)), Image.Resampling.BICUBIC
+    if side < len(square):
+        window = window.resize((side, side), bicubic, reducing_gap=_REDUCING_GAP)
+    affine = Image.Transform.AFFINE
+    return np.asarray(window.transform(PATCH_SHAPE[::-1], affine, matrix.ravel().tolist(), bicubic))
+
+
+def _window(
+    image: Array, centre: complex, up: complex, shape: tuple[int, int]
+) -> tuple[Array, int, Array]:
+    """The square round a head, the side to shrink it to, and the map into it from the result."""
+    reach = int(abs(up) * math.hypot(*shape) / 2) + _WINDOW_MARGIN_PX
     top, left = int(centre.imag) - reach, int(centre.real) - reach
     if min(top, left) >= 0 and top + 2 * reach <= len(image) and left + 2 * reach <= image.shape[1]:
         square = image[top : top + 2 * reach, left : left + 2 * reach]
     else:  # the border is repeated outwards
         span = np.arange(2 * reach)
-        rows, columns = (
-            (top + span).clip(0, len(image) - 1),
-            (left + span).clip(0, image.shape[1] - 1),
-        )
-        square = image[rows[:, None], columns]
-    window = Image.fromarray(np.ascontiguousarray(square))
+        square = image[
+            (top + span).clip(0, len(image) - 1)[:, None], (left + span).clip(0, image.shape[1] - 1)
+        ]
     side = min(2 * reach, round(2 * reach * _OVERSAMPLING / abs(up)))
     zoom = side / (2 * reach)
-    if zoom < 1:
-        window = window.resize((side, side), Image.Resampling.BICUBIC, reducing_gap=_REDUCING_GAP)
     right, down = 1j * up * zoom, -up * zoom
     middle = (centre - complex(left, top) + 0.5 + 0.5j) * zoom
-    origin = middle - (right * shape[1] + down * shape[0]) / 2
-    matrix = (right.real, down.real, origin.real, right.imag, down.imag, origin.imag)
-    return window.transform(shape[::-1], Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC)
+    columns = np.array([right, down, middle - (right * shape[1] + down * shape[0]) / 2])
+    return square, side, np.array([columns.real, columns.imag])

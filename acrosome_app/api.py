@@ -228,7 +228,7 @@ def back_up(file: FilePath) -> None:
 def restore(file: FilePath, *, by: str = "", pin: str = "") -> Path:
     """Put a backup in place, and return the folder that keeps what it replaced.
 
-    Once the laboratory has turned PINs on, it needs a technician's name and PIN.
+    Once the laboratory has turned PINs on, it needs a supervisor's name and PIN.
     """
     if not (lock := take_window_lock(paths.home())):
         raise AcrosomeError("The window is open. Close it first, or restore the backup there.")

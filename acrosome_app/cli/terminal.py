@@ -113,7 +113,7 @@ def ask_pin(by: str) -> str:
     if not needs_pin(paths.home()):
         return ""
     if not by:
-        raise AcrosomeError("PINs are on, so this needs --by with a technician's name.")
+        raise AcrosomeError("PINs are on, so this needs --by with a supervisor's name.")
     if sys.stdin.isatty():
         return str(typer.prompt(_("PIN of {name}", name=by), hide_input=True, err=True))
     return sys.stdin.readline().strip()

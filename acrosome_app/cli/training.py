@@ -57,8 +57,19 @@ FromCounts = Annotated[
         help="Label no head: FOLDER holds samples, and this table their percentages.",
     ),
 ]
+
+
+def _no_table(file: Path | None) -> Path | None:
+    if file and file.suffix.lower() in (".xlsx", ".csv"):
+        raise typer.BadParameter(_("the validation report is a PDF"))
+    return file
+
+
 Report = Annotated[
-    Path | None, typer.Option(metavar="F.pdf", dir_okay=False, help="Write the validation report.")
+    Path | None,
+    typer.Option(
+        metavar="F.pdf", dir_okay=False, help="Write the validation report.", callback=_no_table
+    ),
 ]
 
 

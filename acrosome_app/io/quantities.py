@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from acrosome_app.domain.details import HOURS, MILLIONS_PER_ML, PERCENT, Unit
 from acrosome_app.domain.errors import Phrase
@@ -89,9 +89,12 @@ class Quantities:
             values = [n * factors[named] for n in self._numbers(text) if named in factors]
         else:
             return []
-        if self.unit is HOURS and len(values) > 1 and max(values) > _HOURS_IN_A_YEAR:
-            # Nobody counts years of storage to the hour, so 23.666 is less than a day.
-            values = values if max(values) % 24 == 0 else [min(values)]
+        if self.unit is HOURS and values and max(values) > _HOURS_IN_A_YEAR and max(values) % 24:
+            # Nobody counts years of storage to the hour, so 23.666 is less than a day. That is in
+            # doubt where the table's other numbers have the other decimal sign.
+            if self.decimal_sign and len(values) == 1:
+                return sorted({*values, *replace(self, decimal_sign="")._readings(text)})
+            values = [min(values)]
         return [value for value in values if value <= self.unit.most]
 
     def _numbers(self, text: str) -> list[float]:

@@ -151,6 +151,7 @@ def test_from_labelled_folders_to_a_verdict(acrosome, labelled, day, tmp_path):
         write_sample(tmp_path / f"s{percent}", 40, percent / 100, seed)
     (tmp_path / "counts.csv").write_text("sample,damaged %\ns10,10\ns30,30\ns50,50")
     train = "train", crops, "--out", out, "--optics", "stained", "--crops", "--json"
+    assert acrosome(*train, "--report", tmp_path / "v.xlsx")[0] == 2
     assert "--intact NAME" in acrosome(*train)[2]
     train += "--intact", "a", "--damaged", "b"
     card = json.loads(

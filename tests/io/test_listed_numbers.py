@@ -91,6 +91,12 @@ def test_a_doubtful_cell_is_named_and_costs_only_itself(heading, cells, cause, r
     assert cause in remarks
 
 
+def test_years_to_the_hour_beside_decimal_commas_are_in_doubt(read):
+    rows, remarks = read(column("hours;volume", "23.666;250,5", "17.520;80", "9001;80"))
+    assert [row.get("hours") for row in rows] == [None, 17520, 9001]
+    assert '"23.666" could have decimals or thousands' in remarks
+
+
 def test_tags_that_only_look_spoilt_are_kept(read):
     tags = ["#12", "12E3", "276001234567890", "20261228000000"]
     assert [row["animal"] for row in read(column("animal", *tags))[0]] == tags

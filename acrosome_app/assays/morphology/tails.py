@@ -42,9 +42,10 @@ MIDPIECE_REACH = 2.0
 """The frame must hold this much behind a head: the midpiece, where nearly every defect starts."""
 _SHORTEST_HEAD_PX = 16  # a droplet is then four pixels across
 _SMALLEST_FIELD_LENGTHS = 4  # anything less is a crop of one head
-_MOST_CLUTTER = 2
-"""The length of other cells' tails and outlines along the midpiece. Two crossings stay below it."""
-_LEAST_CERTAINTY = 2 / 3  # of the likeliest form
+_MOST_CLUTTER = 1.6
+"""Head lengths of other cells along the midpiece. Beyond it, they are taken for defects."""
+_LEAST_CERTAINTY = 0.55
+"""Of the likeliest form. Defects are doubted more than plain tails, so more would hide them."""
 _PLAIN_PRIOR_ODDS = 0.6
 """Plain tails are commoner on a slide than among the network's examples."""
 _SPERM_ODDS, _DEBRIS_ODDS = 3, -1  # what it takes to overrule the head finder, in each direction

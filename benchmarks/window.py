@@ -23,6 +23,7 @@ from acrosome_app.gui.controller import Page
 from acrosome_app.lab.lab import Lab
 from benchmarks.common import seconds, table
 from tests.gui.user import User
+from tests.stud import tallied
 from tests.support import analysed, write_sample
 
 HEADS, RECORDS, LIMIT_MS = 5000, 50_000, 100
@@ -47,13 +48,16 @@ def start_up() -> tuple[float, float]:
 
 
 def fill(lab: Lab, images: Path) -> None:
-    """One real analysis, copied into many records, and grown into one large sample."""
+    """A tally copied into many records, and an analysis grown into one large sample."""
     lab.library.activate("boar-stained")
     record = analysed(lab, images)
-    bare = Analysis(Sample(), record.analysis.result)
+    counted = tallied(lab, Details("tally"), damaged=20)
+    bare = Analysis(Sample(), counted.analysis.result)
     for k in range(RECORDS):
         details = Details(f"sample {k}", f"boar {k % 200}", batch=f"B{k}")
-        lab.records.save(replace(record, number=f"N{k}", edition=0, details=details, analysis=bare))
+        lab.records.save(
+            replace(counted, number=f"N{k}", edition=0, details=details, analysis=bare)
+        )
     fields = list(record.analysis.sample.fields)
     while sum(len(field.accepted) for field in fields) < HEADS:
         fields.append(replace(fields[len(fields) - 10], digest=f"{len(fields):064}"))

@@ -359,8 +359,10 @@ class Search:
     control: bool | None = None
     bases: tuple[Basis, ...] = ()
     model_sha256: str | None = None
+    trusted: bool = False
+    """Only figures that are reliable and not provisional."""
     assay: str = ACROSOME
-    """The one that `bases` and `model_sha256` are of, and whose figures are listed."""
+    """The one that `bases`, `model_sha256` and `trusted` are of, and whose figures are listed."""
     batch: str | None = None
     since: date | None = None
     """Older samples still match while they are not signed off."""

@@ -1,6 +1,8 @@
 """How each animal of the herd stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, starmap
 
 from acrosome_app.domain.calls import ACROSOME
 from acrosome_app.domain.herd import Animal, Standing
@@ -21,21 +23,28 @@ _HOURS_A_DAY = 24
 
 
 def overview(lab: Lab, assay: str = ACROSOME) -> list[Standing]:
-    """Those whose damage is rising come first, and then the highest latest figures."""
+    """Those whose damage is rising come first, and then the highest latest figures.
+
+    A provisional figure is left out: its error is unknown, so no rise could be judged.
+    """
     outdated = lab.records.outdated(lab.editor.stands)
-    standings = [_standing(lab, animal, assay, outdated) for animal in lab.herd.animals()]
-    return sorted(standings, key=_concern, reverse=True)
-
-
-def _standing(lab: Lab, animal: Animal, assay: str, outdated: Sequence[str]) -> Standing:
-    """A provisional figure is left out: its error is unknown, so no rise could be judged."""
-    own = Search(animal=animal.name, control=False, assay=assay)
+    results: dict[Animal, list[Listing]] = {animal: [] for animal in lab.herd.animals()}
+    short, trusted = list(results), Search(control=False, trusted=True, assay=assay)
     for most in _RECENT_SAMPLES:
-        recent = lab.records.find(own, most=most, outdated=outdated)
-        usable = [read for read in recent if read.reliable and not read.provisional]
-        results = _comparable(without_hidden(lab, usable))
-        if len(results) > _PLOTTED or len(recent) < most:
-            break
+        searches = [replace(trusted, animal=animal.name) for animal in short]
+        found = lab.records.find_each(searches, most=most, outdated=outdated)
+        shown = {read.number for read in without_hidden(lab, list(chain(*found)))}
+        for animal, recent in zip(short, found, strict=True):
+            results[animal] = _comparable([read for read in recent if read.number in shown])
+        short = [
+            animal
+            for animal, recent in zip(short, found, strict=True)
+            if len(results[animal]) <= _PLOTTED and len(recent) == most
+        ]
+    return sorted(starmap(_standing, results.items()), key=_concern, reverse=True)
+
+
+def _standing(animal: Animal, results: list[Listing]) -> Standing:
     results = results[-_PLOTTED:]
     readings = list(map(reading, results[-_TESTED:]))
     moved = change(readings) if len(readings) > 1 else None

@@ -213,16 +213,25 @@ class Records:
         self, search: Search, *, most: int = -1, outdated: Sequence[str] = ()
     ) -> list[Listing]:
         """The `outdated` records count as having no verdict."""
-        where, values = conditions(search, outdated)
+        return self.find_each([search], most=most, outdated=outdated)[0]
+
+    def find_each(
+        self, searches: Iterable[Search], *, most: int, outdated: Sequence[str]
+    ) -> list[list[Listing]]:
+        """On one connection, since opening one takes longer than a short search."""
+        found, stale = [], set(outdated)
         with self._database.reading() as connection:
-            rows = connection.execute(
-                f"SELECT listing FROM samples WHERE {where} ORDER BY {ordering(search)} "
-                "LIMIT :most",
-                values | {"most": most},
-            ).fetchall()
-        listings, stale = (revisions.listing_from_json(row[0]) for row in rows), set(outdated)
-        current = (one.without_verdict() if one.number in stale else one for one in listings)
-        return [one.facing(search.assay) for one in current]
+            for search in searches:
+                where, values = conditions(search, outdated)
+                rows = connection.execute(
+                    f"SELECT listing FROM samples WHERE {where} ORDER BY {ordering(search)} "
+                    "LIMIT :most",
+                    values | {"most": most},
+                ).fetchall()
+                read = (revisions.listing_from_json(row[0]) for row in rows)
+                current = (one.without_verdict() if one.number in stale else one for one in read)
+                found.append([one.facing(search.assay) for one in current])
+        return found
 
     def count(self, search: Search, *, outdated: Sequence[str] = ()) -> int:
         where, values = conditions(search, outdated)

@@ -52,6 +52,11 @@ def conditions(search: Search, outdated: Sequence[str]) -> tuple[str, dict[str, 
             json.dumps(list(map(spelling, search.bases))) if search.bases else None,
         ),
         "model": (f"json_extract({figure}, '$.model_sha256') = :model", search.model_sha256),
+        "trusted": (
+            f"""json_extract({figure}, '$.reliable') AND (json_extract({figure}, '$.approved_model')
+            OR json_extract({figure}, '$.basis') != 'model')""",
+            search.trusted or None,
+        ),
         "day": ("substr(analysed_at, 1, 10) = :day", search.day and search.day.isoformat()),
         "since": (
             "(analysed_at >= :since OR state != 'signed off')",

@@ -14,6 +14,7 @@ from acrosome_app.lab.herd.overview import overview
 from acrosome_app.lab.records.worklist import worklist
 from acrosome_app.readings.next_step import listing_of
 from tests.stud import PRODUCTS, fill_stud, signed, tallied
+from tests.support import analysed
 
 DOSE = Details(
     "a", "Rex", collected=date(2026, 3, 2), batch="B7", product="Stored", extender="BTS", hours=72
@@ -65,6 +66,19 @@ def test_reads_of_different_doses_are_never_pooled(lab, other):
     assert {len(group.reads) for group in groups_of(lab, reads[0])} == {1}
     chosen = ejaculates.compare_chosen([listing_of(read) for read in reads], lab.records)
     assert (chosen.agree, chosen.damaged_fraction) == (True, None)
+
+
+@pytest.mark.parametrize(("name", "plotted"), [(None, 2), ("boar-stained", 1), ("boar-phase", 1)])
+def test_a_trend_holds_counts_and_approved_models_but_no_provisional_or_unreliable_figure(
+    lab, day, name, plotted
+):
+    lab.save_settings(replace(lab.settings, count_one_in=0))
+    if name:
+        lab.library.activate(name)
+    tallied(lab, Details("counted", "Rex"), 20)
+    analysed(lab, day / "poor", Details("read", "Rex"))
+    (rex,) = overview(lab)
+    assert [read.sample_id for read in rex.results] == ["counted", "read"][:plotted]
 
 
 def test_replicates_that_disagree_are_not_pooled(lab):

@@ -50,8 +50,8 @@ def start_up() -> tuple[float, float]:
 def fill(lab: Lab, images: Path) -> None:
     """A tally copied into many records, and an analysis grown into one large sample."""
     lab.library.activate("boar-stained")
+    counted = tallied(lab, Details("tally"), damaged=20, days_ago=1)
     record = analysed(lab, images)
-    counted = tallied(lab, Details("tally"), damaged=20)
     bare = Analysis(Sample(), counted.analysis.result)
     for k in range(RECORDS):
         details = Details(f"sample {k}", f"boar {k % 200}", batch=f"B{k}")

@@ -22,7 +22,6 @@ from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.detection.orientation import WEIGHTS_FILE
 from acrosome_app.imaging.features.learned import CHECKSUM_SUFFIX, NETWORK_FILE
-from acrosome_app.imaging.features.patches import PATCH_SHAPE
 from acrosome_app.io.files import write_whole
 from acrosome_app.learning.training import validate
 from acrosome_app.storage.model_file import SUFFIX, load_model, save_model
@@ -37,7 +36,7 @@ STARTER_SEEDS = {
 }
 DEMO_SEEDS, DEMO_HEADS_A_SLIDE = range(1_200_000, 1_200_008), 96
 ORIENTATION_SEEDS = range(2_000_000, 2_000_300)
-NETWORK_SEEDS = range(3_000_000, 3_007_000, examples.MICROSCOPES_A_SHARD)
+NETWORK_SEEDS = range(3_000_000, 3_012_000, examples.MICROSCOPES_A_SHARD)
 TAIL_SEEDS, SHAPE_SEEDS = range(4_000_000, 4_002_400), range(5_000_000, 5_001_000)
 
 Drawn = TypeVar("Drawn")
@@ -57,10 +56,9 @@ def draw_examples(pool: Executor) -> list[Path]:
 
 def build_network(pool: Executor) -> None:
     shards = draw_examples(pool)
-    from models import network, training
+    from models import network
 
-    trained = network.train(network.load_examples(shards), WORK / "network.pt")
-    training.export(trained, PATCH_SHAPE, path := FOLDER / NETWORK_FILE)
+    network.build(shards, WORK / "network.pt", path := FOLDER / NETWORK_FILE)
     _write_checksum(path)
 
 

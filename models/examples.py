@@ -7,18 +7,31 @@ import cv2
 import numpy as np
 
 from acrosome_app.domain.arrays import Array
-from acrosome_app.domain.optics import Optics
+from acrosome_app.domain.optics import SIMULATED_SPECIES, Optics
 from acrosome_app.imaging.features.patches import network_patch
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.files import replacing
 from acrosome_app.simulation.cells import Acrosome, Cell
-from acrosome_app.simulation.microscope import Microscope, random_laboratory
+from acrosome_app.simulation.forms import Forms, HeadShape, Tail
+from acrosome_app.simulation.microscope import (
+    Microscope,
+    Preparation,
+    random_laboratory,
+    random_whole_cells,
+)
 from acrosome_app.simulation.samples import simulate_field
 
 MARGIN_PX = 8
 """Round each patch, so that training can shift, turn and scale it as the head finder errs."""
 MICROSCOPES_A_SHARD = 100
 _STAINED_SHARE = 0.27  # a stain shows damage plainly, and needs fewer examples
+_WHOLE_CELL_SHARE = 0.5  # of microscopes; the others draw normal heads on release 2's tails
+_FORMS: Forms = (
+    dict.fromkeys(list(Tail)[1:], 0.06)
+    | dict.fromkeys(list(HeadShape)[1:], 0.06)
+    | {HeadShape.KNOBBED: 0.2}
+)
+"""Far commoner than in semen. A knob looks most like a damaged ridge, so it is drawn most."""
 _FIELDS, _CELLS = 3, 3
 _FIELD_LENGTHS = (4.5, 3.5)  # twice as crowded as a usual field, so that tails often cross heads
 _LONGEST_HEAD_PX = 90  # a patch holds no more detail
@@ -57,7 +70,7 @@ def as_video(pixels: Array, head_length_px: float, rng: np.random.Generator) -> 
 def _heads(seed: int) -> list[tuple[Array, int, float, bool]]:
     rng = np.random.default_rng(seed)
     stained = rng.random() < _STAINED_SHARE
-    scope, heads = _small(random_laboratory(Optics.STAINED if stained else Optics.PHASE, rng)), []
+    scope, heads = _small(_microscope(stained, rng)), []
     for _ in range(_FIELDS):
         field = simulate_field(scope, rng.random(_CELLS) < 0.5, rng)
         pixels = field.pixels
@@ -76,6 +89,14 @@ def _heads(seed: int) -> list[tuple[Array, int, float, bool]]:
                 (patch, list(Acrosome).index(cell.acrosome), _blur(cell, stained), stained)
             )
     return heads
+
+
+def _microscope(stained: bool, rng: np.random.Generator) -> Microscope:
+    if rng.random() >= _WHOLE_CELL_SHARE:
+        return random_laboratory(Optics.STAINED if stained else Optics.PHASE, rng)
+    species = SIMULATED_SPECIES[rng.integers(len(SIMULATED_SPECIES))]
+    preparation = Preparation.STAINED if stained else Preparation.WET
+    return replace(random_whole_cells(preparation, species, rng), forms=_FORMS)
 
 
 def _small(scope: Microscope) -> Microscope:

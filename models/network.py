@@ -8,16 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import LEARNED
 from acrosome_app.imaging.features.patches import NETWORK_HEAD_PX, PATCH_SHAPE
 from acrosome_app.simulation.cells import Acrosome
+from models import training
+from models.training import Layer
 
-PASSES = 16
-_BATCH = 96
-_MOST_LEARNING_RATE = 0.005
-_WEIGHT_DECAY = 0.05
-_LAYERS = ((16, 5, 2), (32, 3, 1), (32, 3, 2), (48, 3, 1), (64, 3, 2), (64, 3, 1))
-"""The channels, the kernel's side and the stride of each."""
+PASSES = 24
 _BANDS = 3  # along the head: apex, equator and base
 
 # The head finder's errors, as standard deviations.
@@ -33,18 +31,18 @@ _BLUR_LOSS_WEIGHT, _STATE_LOSS_WEIGHT = 0.5, 0.5
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        layers: list[nn.Module] = []
-        before = 1
-        for channels, side, stride in _LAYERS:
-            convolution = nn.Conv2d(before, channels, side, stride, side // 2, bias=False)
-            layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
-            before = channels
         rows, columns = (side // 8 for side in PATCH_SHAPE)
         self.features = nn.Sequential(
-            *layers,
+            Layer(1, 16, stride=2, side=5),
+            Layer(16, 16),
+            Layer(16, 32, stride=2),
+            Layer(32, 32),
+            Layer(32, 32),
+            Layer(32, 64, stride=2),
+            Layer(64, 64),
             nn.AvgPool2d((rows // _BANDS, columns)),
             nn.Flatten(),
-            nn.Linear(before * _BANDS, len(LEARNED)),
+            nn.Linear(64 * _BANDS, len(LEARNED)),
         )
         self.outputs = nn.Sequential(nn.ReLU(), nn.Linear(len(LEARNED), len(Acrosome) + 1))
 
@@ -54,50 +52,23 @@ class Network(nn.Module):
         return torch.cat([features, self.outputs(features)], 1)
 
 
-def load_examples(shards: Sequence[Path]) -> dict[str, Tensor]:
-    files = [dict(np.load(shard)) for shard in shards]
-    return {name: torch.from_numpy(np.concatenate([f[name] for f in files])) for name in files[0]}
-
-
-def train(examples: dict[str, Tensor], checkpoint: Path) -> Network:
-    """It goes on from the last whole pass that `checkpoint` holds."""
+def build(shards: Sequence[Path], checkpoint: Path, path: Path) -> None:
     torch.manual_seed(0)
-    network, count = Network().to(memory_format=torch.channels_last), len(examples["states"])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser,
-        _MOST_LEARNING_RATE,
-        epochs=PASSES,
-        steps_per_epoch=count // _BATCH,
-        pct_start=0.15,
+    network = Network()
+    files = [dict(np.load(shard)) for shard in shards]
+    patches, states, blur = (
+        torch.from_numpy(np.concatenate([file[name] for file in files]))
+        for name in ("patches", "states", "blur")
     )
-    parts, done = (network, optimiser, schedule), 0
-    if checkpoint.exists():
-        done, states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
-    for number in range(done, PASSES):
-        torch.manual_seed(number)
-        losses = []
-        for rows in torch.randperm(count)[: count // _BATCH * _BATCH].split(_BATCH):
-            patches = _varied(examples["patches"][rows]).contiguous(
-                memory_format=torch.channels_last
-            )
-            with torch.autocast("cpu", torch.bfloat16):
-                outputs = network(patches)
-            loss = _loss(outputs.float(), examples["states"][rows], examples["blur"][rows].float())
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            losses.append(loss.item())
-        torch.save(
-            (number + 1, [part.state_dict() for part in parts]),
-            draft := checkpoint.with_suffix(".draft"),
-        )
-        draft.replace(checkpoint)
-        print(f"pass {number + 1} of {PASSES}: loss {np.mean(losses):.4f}", flush=True)
-    return network.eval()
+
+    def loss_of(rows: Array, _: np.random.Generator) -> Tensor:
+        varied = _varied(patches[rows]).to(memory_format=torch.channels_last)
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network(varied)
+        return _loss(outputs.float(), states[rows], blur[rows].float())
+
+    training.train(network, loss_of, len(states), PASSES, checkpoint)
+    training.export(network, PATCH_SHAPE, path)
 
 
 def _varied(patches: Tensor) -> Tensor:

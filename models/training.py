@@ -1,4 +1,4 @@
-"""What the networks for tails and for head shapes share: their layers, and their training."""
+"""What the three networks share: their layers, and their training."""
 
 from collections.abc import Callable
 from pathlib import Path

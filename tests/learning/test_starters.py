@@ -55,12 +55,8 @@ def test_heads_drawn_by_another_program_are_read_right(starter):
     assert roc_auc_score(damaged, scores) >= 0.88
 
 
-KNOBS_FAIL = pytest.mark.xfail(strict=True, reason="a third of knobbed acrosomes read as damaged")
-
-
-@pytest.mark.parametrize("knobs", [False, pytest.param(True, marks=KNOBS_FAIL)])
 @pytest.mark.parametrize("usual", [PHASE_SCOPE, SCOPE], ids=["phase", "stained"])
-def test_abnormal_tails_and_heads_do_not_read_as_damaged_acrosomes(home, usual, knobs):
+def test_abnormal_tails_and_heads_do_not_read_as_damaged_acrosomes(home, usual):
     (_, *tails), (_, *shapes) = Tail, HeadShape
     forms = dict.fromkeys(tails, 1 / len(tails)) | dict.fromkeys(shapes, 1 / len(shapes))
     heads, cells = zip(*heads_with_truth(replace(usual, forms=forms), 96, seed=1), strict=True)
@@ -68,8 +64,8 @@ def test_abnormal_tails_and_heads_do_not_read_as_damaged_acrosomes(home, usual, 
     model = Library(home).load(f"boar-{usual.optics}").model
     called = model.score(model.features_of(heads))[..., 0].mean(1) > 0.5
     damaged = np.array([cell.damaged for cell in cells])
-    judged = np.array([knobs or cell.shape is not HeadShape.KNOBBED for cell in cells])
-    assert called[~damaged & judged].mean() <= 0.1
+    knobbed = np.array([cell.shape is HeadShape.KNOBBED for cell in cells])
+    assert max(called[~damaged].mean(), called[~damaged & ~knobbed].mean()) <= 0.1
     assert called[damaged].mean() >= 0.85
 
 

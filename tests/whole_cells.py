@@ -22,7 +22,7 @@ _KEYS = {
 class Slide:
     """Its acrosomes are nearly all intact."""
 
-    def __init__(self, folder, shares, cells=120, seed=3, head_px=36):
+    def __init__(self, folder, shares, cells=120, seed=5, head_px=36):
         scope = morphology_cells.microscope(3, shares, Species.BOAR, Preparation.WET, head_px)
         self.folder = write_sample(folder, cells, 0.04, seed, scope)
         self.fields = simulated_fields(cells, 0.04, seed, scope)

@@ -110,7 +110,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
 
     version = header["imaging"].pop("features")
     if header["imaging"] != _PATCHES or version not in FEATURE_COUNTS:
-        raise ValueError("the features are not those of any release")
+        raise ModelError("{path} reads features that no release has. Train it again.", path=path)
     reference, gate = read_part("reference", Reference), None
     if header.get("most_blur") is not None:
         gate = FocusGate(read_part("gate", Networks), float(header["most_blur"]))

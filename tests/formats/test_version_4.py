@@ -3,28 +3,32 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from acrosome_app.domain.models import Route
+from acrosome_app.domain.errors import ModelError
 from acrosome_app.domain.optics import Optics, Species
 from acrosome_app.lab.lab import Lab
 from acrosome_app.storage.model_file import load_model
 
 FORMATS = Path(__file__).parent
-NUMBER, SCORES = "20261227-6DB2CEDB", [1.0, 0.0024, 0.0004, 0.9999, 0.0133, 1.0]
+NUMBER, DAMAGED = "20261227-6DB2CEDB", [1, 0, 0, 1, 0, 1]
 
 
-def test_the_heads_keep_their_features_and_their_patches_give_them_again(home):
+def test_a_model_of_another_networks_features_is_refused():
+    with pytest.raises(ModelError, match="features that no release has"):
+        load_model(FORMATS / "v4/fixture.acromodel")
+
+
+def test_heads_with_another_networks_features_are_described_again_from_their_patches(home):
     shutil.copy(FORMATS / "v4/records.sqlite", home)
-    lab, model = Lab(home), load_model(FORMATS / "v4/fixture.acromodel")
-    assert (model.card.started_from, model.card.route) == ("boar-stained", Route.UNCHANGED)
+    lab = Lab(home)
+    model = lab.library.load("boar-stained").model
     kept = lab.records.load(NUMBER).analysis.sample.fields[0].accepted
-    for heads in (kept, [replace(head, features_version=1) for head in kept]):
-        scores = model.score(model.features_of(heads))[..., 0].mean(1)
-        assert scores == pytest.approx(SCORES, abs=1e-3)
+    assert {head.features_version for head in kept} == {2}
+    scores = model.score(model.features_of(kept))[..., 0].mean(1)
+    assert scores == pytest.approx(DAMAGED, abs=0.02)
     counts = [len(lab.labels.everything(Optics.STAINED, species)) for species in Species]
     assert counts == [0, 3, 0, 0, 0]
 

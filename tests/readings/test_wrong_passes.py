@@ -42,7 +42,7 @@ def intact(_key):
 
 
 def half_damaged():
-    answers = iter([Mark.DAMAGED, Mark.INTACT] * 100)
+    answers = iter([Mark.INTACT, Mark.DAMAGED] * 100)
     return lambda _key: next(answers)
 
 

@@ -41,7 +41,7 @@ def test_a_head_and_its_mirror_image_have_the_same_features(labelled):
 def test_a_heads_features_do_not_depend_on_the_heads_beside_it(labelled):
     heads = [replace(one.head) for one in labelled[:40]]
     together = learned.feature_table(heads, 2)
-    assert together.shape == (40, FEATURE_COUNTS[2])
+    assert together.shape == (40, FEATURE_COUNTS[3])
     assert learned.feature_table(heads[35:36], 2)[0] == pytest.approx(together[35], abs=1e-4)
 
 

@@ -75,7 +75,7 @@ def test_a_trend_holds_counts_and_approved_models_but_no_provisional_or_unreliab
     lab.save_settings(replace(lab.settings, count_one_in=0))
     if name:
         lab.library.activate(name)
-    tallied(lab, Details("counted", "Rex"), 20)
+    tallied(lab, Details("counted", "Rex"), 20, days_ago=1)
     analysed(lab, day / "poor", Details("read", "Rex"))
     (rex,) = overview(lab)
     assert [read.sample_id for read in rex.results] == ["counted", "read"][:plotted]

@@ -218,10 +218,11 @@ def test_it_is_trained_from_folders_named_after_its_classes(acrosome, tmp_path):
     assert result.assays["morphology"]["percent"] > 85
 
 
-def test_there_is_no_figure_where_most_heads_show_no_tail(poor):
-    read = acrosome_app.analyse(poor.folder, assays="morphology", thumbnails=False)
+def test_there_is_no_figure_where_most_heads_show_no_tail(tmp_path):
+    slide = Slide(tmp_path, {"detached": 0.3}, cells=40)
+    read = acrosome_app.analyse(slide.folder, assays="morphology", thumbnails=False)
     sample = read.record.analyses["morphology"].sample
     described = ASSAY.described(sample, Species.BOAR)
-    loose = [key for key in sample.counted() if "detached_head" in poor.keys_for(sample, key)[1]]
+    loose = [key for key in sample.counted() if "detached_head" in slide.keys_for(sample, key)[1]]
     assert ASSAY.refusal([described[key] for key in loose]).code == "no_tails"
     assert ASSAY.refusal([described[key] for key in sample.counted()]) is None

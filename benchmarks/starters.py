@@ -21,7 +21,8 @@ from benchmarks.common import ROOT, on_all_cores, seconds, table
 SIMULATORS = {"today's": random_laboratory, "release 2's": random_microscope}
 STARTERS = {"today's": ROOT / "models", "release 2's": ROOT / "models/release-2"}
 MICROSCOPES, HEADS_EACH, BLURRED_SHARE = 50, 24, 1 / 6
-FRACTIONS, SAMPLE_HEADS = np.linspace(0.05, 0.5, 12), 280
+FRACTIONS, SAMPLE_HEADS = np.tile(np.linspace(0.05, 0.5, 12), 4), 280
+"""A few microscopes make most of the error, so a dozen samples would hide it."""
 Slide = list[tuple[Head | None, TrueHead]]
 
 
@@ -107,7 +108,7 @@ def main() -> None:
     rows = []
     for simulator in SIMULATORS:
         draw = partial(slide, simulator, Optics.PHASE, SAMPLE_HEADS, 0)
-        samples = on_all_cores(draw, FRACTIONS, range(100, 100 + len(FRACTIONS)))
+        samples = on_all_cores(draw, FRACTIONS, range(500, 500 + len(FRACTIONS)))
         rows += [
             (simulator, release, *on_samples(starter(release, Optics.PHASE), samples))
             for release in STARTERS

@@ -160,6 +160,9 @@ def short_runs(folder: Path) -> Rows:
         times = f"{cpu:.1f} s against {theirs:.1f} s of processor time"
         yield f"60 fields at {zoom}, one core", f"{theirs / cpu:.1f}x faster ({times})"
         yield f"60 fields at {zoom}, two cores against one", f"{on_one / on_two:.2f}x"
+        both = [*ours(sixty), "--assay", "morphology"]
+        with_tails = min(elapsed_and_cpu(both, 1)[1] for _ in range(ROUNDS))
+        yield f"60 fields at {zoom}, morphology adds", f"{with_tails / cpu - 1:.0%}"
     taken, memory = duration_and_memory(ours(mosaic(folder / "mosaic.jpg")))
     yield "one image of 45 megapixels", f"{memory:.0f} MB, {taken:.1f} s"
     demo: Command = ["env", "QT_QPA_PLATFORM=offscreen", *ACROSOME, "demo"]

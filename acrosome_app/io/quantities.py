@@ -93,8 +93,9 @@ class Quantities:
             # Nobody counts years of storage to the hour, so 23.666 is less than a day. That is in
             # doubt where the table's other numbers have the other decimal sign.
             if self.decimal_sign and len(values) == 1:
-                return sorted({*values, *replace(self, decimal_sign="")._readings(text)})
-            values = [min(values)]
+                values = sorted({*values, *replace(self, decimal_sign="")._readings(text)})
+            else:
+                values = [min(values)]
         return [value for value in values if value <= self.unit.most]
 
     def _numbers(self, text: str) -> list[float]:

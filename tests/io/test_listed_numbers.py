@@ -97,6 +97,12 @@ def test_years_to_the_hour_beside_decimal_commas_are_in_doubt(read):
     assert '"23.666" could have decimals or thousands' in remarks
 
 
+def test_too_many_hours_are_refused_beside_decimal_commas_too(read):
+    rows, remarks = read(column("hours;volume", "9999999;250,5"))
+    assert "hours" not in rows[0]
+    assert "not a number of hours" in remarks
+
+
 def test_tags_that_only_look_spoilt_are_kept(read):
     tags = ["#12", "12E3", "276001234567890", "20261228000000"]
     assert [row["animal"] for row in read(column("animal", *tags))[0]] == tags

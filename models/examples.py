@@ -47,11 +47,9 @@ def write_shard(folder: Path, first_seed: int) -> Path:
     """Unless it is there already."""
     if not (path := folder / f"heads-{first_seed}.npz").exists():
         seeds = range(first_seed, first_seed + MICROSCOPES_A_SHARD)
-        patches, states, blur, stained = zip(
-            *(head for seed in seeds for head in _heads(seed)), strict=True
-        )
+        patches, states, blur = zip(*(head for seed in seeds for head in _heads(seed)), strict=True)
         with replacing(path) as draft, draft.open("wb") as file:
-            np.savez(file, patches=patches, states=states, blur=blur, stained=stained)
+            np.savez(file, patches=patches, states=states, blur=blur)
     return path
 
 
@@ -67,7 +65,7 @@ def as_video(pixels: Array, head_length_px: float, rng: np.random.Generator) -> 
     return cv2.imdecode(encoded, cv2.IMREAD_COLOR)
 
 
-def _heads(seed: int) -> list[tuple[Array, int, float, bool]]:
+def _heads(seed: int) -> list[tuple[Array, int, float]]:
     rng = np.random.default_rng(seed)
     stained = rng.random() < _STAINED_SHARE
     scope, heads = _small(_microscope(stained, rng)), []
@@ -85,9 +83,7 @@ def _heads(seed: int) -> list[tuple[Array, int, float, bool]]:
                 bright=scope.heads_are_bright,
                 margin_px=MARGIN_PX,
             )
-            heads.append(
-                (patch, list(Acrosome).index(cell.acrosome), _blur(cell, stained), stained)
-            )
+            heads.append((patch, list(Acrosome).index(cell.acrosome), _blur(cell, stained)))
     return heads
 
 

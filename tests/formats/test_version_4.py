@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from acrosome_app.lab.lab import Lab
 from acrosome_app.storage.model_file import load_model
 
 FORMATS = Path(__file__).parent
-NUMBER, DAMAGED = "20261227-6DB2CEDB", [1, 0, 0, 1, 0, 1]
+NUMBER, SCORES = "20261227-6DB2CEDB", [0.9999, 0.0009, 0.0001, 0.9998, 0.0072, 1.0]
 
 
 def test_a_model_of_another_networks_features_is_refused():
@@ -27,8 +28,9 @@ def test_heads_with_another_networks_features_are_described_again_from_their_pat
     model = lab.library.load("boar-stained").model
     kept = lab.records.load(NUMBER).analysis.sample.fields[0].accepted
     assert {head.features_version for head in kept} == {2}
-    scores = model.score(model.features_of(kept))[..., 0].mean(1)
-    assert scores == pytest.approx(DAMAGED, abs=0.02)
+    for heads in (kept, [replace(head, features_version=1) for head in kept]):
+        scores = model.score(model.features_of(heads))[..., 0].mean(1)
+        assert scores == pytest.approx(SCORES, abs=1e-3)
     counts = [len(lab.labels.everything(Optics.STAINED, species)) for species in Species]
     assert counts == [0, 3, 0, 0, 0]
 

@@ -14,7 +14,7 @@ from acrosome_app.lab.herd.overview import overview
 from acrosome_app.lab.records.worklist import worklist
 from acrosome_app.readings.next_step import listing_of
 from tests.stud import PRODUCTS, fill_stud, signed, tallied
-from tests.support import analysed
+from tests.support import SCOPE, analysed, write_sample
 
 DOSE = Details(
     "a", "Rex", collected=date(2026, 3, 2), batch="B7", product="Stored", extender="BTS", hours=72
@@ -68,15 +68,18 @@ def test_reads_of_different_doses_are_never_pooled(lab, other):
     assert (chosen.agree, chosen.damaged_fraction) == (True, None)
 
 
-@pytest.mark.parametrize(("name", "plotted"), [(None, 2), ("boar-stained", 1), ("boar-phase", 1)])
+@pytest.mark.parametrize(
+    ("name", "scope", "plotted"),
+    [(None, SCOPE, 2), ("boar-stained", SCOPE, 1), (None, replace(SCOPE, contrast=0.3), 1)],
+)
 def test_a_trend_holds_counts_and_approved_models_but_no_provisional_or_unreliable_figure(
-    lab, day, name, plotted
+    lab, tmp_path, name, scope, plotted
 ):
     lab.save_settings(replace(lab.settings, count_one_in=0))
     if name:
         lab.library.activate(name)
     tallied(lab, Details("counted", "Rex"), 20, days_ago=1)
-    analysed(lab, day / "poor", Details("read", "Rex"))
+    analysed(lab, write_sample(tmp_path, 60, 0.5, 0, scope), Details("read", "Rex"))
     (rex,) = overview(lab)
     assert [read.sample_id for read in rex.results] == ["counted", "read"][:plotted]
 

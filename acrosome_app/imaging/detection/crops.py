@@ -35,6 +35,7 @@ _LEAST_RANKED_SUPPORT = 0.5  # most of an outline must lie on an edge
 _RIVAL_MARGIN = 4
 """A crop is usually centred, so an outline elsewhere must be this much more like a head."""
 _MIDDLE_SHARE = 0.25  # of the crop's side; a head with its tail in the crop lies further out
+_WHOLE_OVER_PART = 1.25  # in length; two outlines of one head differ by less
 
 # Limits on `ContourMetrics` that about 99 in 100 real head crops keep, blurred ones too.
 _LEAST_BODY = 0.05
@@ -53,15 +54,20 @@ def detect_in_crop(
 ) -> tuple[Detection, DetectionParams]:
     """The one head of a crop, wherever it lies. It is rejected if it is plainly not a head.
 
-    Unless `bright` says which, phase-contrast heads are tried both as dark and as bright.
+    Phase-contrast heads may be dark or bright. `bright` says which to try first.
     """
     polarities = optics.polarities if bright is None else (bright,)
     found, params = _centred(grey, optics, length_px, polarities)
-    fills_the_crop = params.length_px > _LENGTH_SHARES[0] * max(grey.shape)
-    if not (fills_the_crop and _stands_out(found, optics)):
+    if not _is_plainly_a_head(found, optics, grey.shape):
         rival = head_anywhere(grey, optics, length_px, polarities)
         if rival and _beats(rival[0], found, grey.shape):
             found, params = rival
+        # A head beyond the focus is bright, with a dark fringe or vacuole that passes for one.
+        if untried := [one for one in optics.polarities if one not in polarities]:
+            inverse, its_params = _centred(grey, optics, length_px, untried)
+            is_larger = its_params.length_px > _WHOLE_OVER_PART * params.length_px
+            if is_larger and _is_plainly_a_head(inverse, optics, grey.shape):
+                found, params = inverse, its_params
     return replace(found, rejections=(_rejection(found, optics),)), params
 
 
@@ -76,14 +82,15 @@ def _beats(rival: Detection, centred: Detection, shape: tuple[int, ...]) -> bool
     return bool(own > _RIVAL_MARGIN * other)
 
 
-def _stands_out(found: Detection, optics: Optics) -> bool:
-    """False for an outline on empty slide, on a halo or on a stretch of tail."""
+def _is_plainly_a_head(found: Detection, optics: Optics, shape: tuple[int, ...]) -> bool:
+    """False for a small outline, and for one on empty slide, on a halo or on a stretch of tail."""
     metrics = found.metrics
+    small = found.shapes.length[0] <= _LENGTH_SHARES[0] * max(shape)
     faint = optics is not Optics.FLUORESCENCE and metrics.body[0] < _LEAST_BODY
     hemmed_in = metrics.surroundings[0] > _MOST_SURROUNDINGS
     broken = metrics.support[0] < _UNBROKEN_SUPPORT
     too_slender = found.shapes.slenderness[0] > _MOST_SLENDERNESS
-    return not (faint or hemmed_in or broken or too_slender)
+    return not (small or faint or hemmed_in or broken or too_slender)
 
 
 def _centred(

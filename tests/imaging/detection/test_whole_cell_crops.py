@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from acrosome_app.domain.optics import Optics
 from acrosome_app.imaging.detection.crops import detect_in_crop
@@ -40,3 +41,11 @@ def test_empty_slide_beside_a_tail_is_not_a_head():
     grey = np.random.default_rng(0).normal(180, 0.5, (140, 100)).astype(np.float32)
     grey[:, 20:22] -= 60
     assert not detect_in_crop(grey, Optics.STAINED)[0].accepted[0]
+
+
+def test_a_bright_head_among_dark_ones_is_not_outlined_by_its_fringe(data):
+    """These heads are about 38 px long, and one in twenty lies beyond the focus."""
+    paths = sorted(data.glob("human-unstained-heads/train/abnormal/*"))[:120]
+    greys = (to_grey(np.asarray(Image.open(path))) for path in paths)
+    lengths = [detect_in_crop(grey, Optics.PHASE, bright=False)[1].length_px for grey in greys]
+    assert np.count_nonzero(np.less(lengths, 24)) <= 8

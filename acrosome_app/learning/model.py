@@ -20,6 +20,7 @@ from acrosome_app.learning.grader import GradedReference, Grader
 from acrosome_app.learning.network import Networks
 from acrosome_app.quantification import HDy
 from acrosome_app.quantification.interval import Z95
+from acrosome_app.quantification.shifted import ShiftedHDy
 
 SPECIALISTS = {
     Classifier.TEXTURE: features.TEXTURE,
@@ -71,8 +72,10 @@ class Model:
 
     @cached_property
     def quantifier(self) -> HDy:
-        known = self.reference
-        hdy = HDy().fit(known.scores[:, 0], known.damaged, groups=known.groups)
+        """A starter's reference is of other microscopes. Earlier releases' keep their figures."""
+        known, is_starter = self.reference, self.card.only_simulated and self.features_version > 1
+        kind = ShiftedHDy if is_starter else HDy
+        hdy = kind().fit(known.scores[:, 0], known.damaged, groups=known.groups)
         if counts := self.card.validation.from_counts:
             hdy.uncertainty.allow_for(counts.slide_variance)
         return hdy

@@ -78,8 +78,7 @@ class TwoClassQuantifier(Quantifier):
 
     def estimate(self, scores: ArrayLike, *, fields: ArrayLike | None = None) -> Estimate:
         uncertainty, values = self.uncertainty, self._checked(scores)
-        head_scores = self._head_scores(values)
-        unbiased = self._soft.nearest(soft_histogram(head_scores))
+        head_scores, unbiased = self._head_scores(values), self.plain_prevalence(values)
         heads = float(len(values))
         if fields is not None:
             names = as_names(fields, len(values))
@@ -90,6 +89,11 @@ class TwoClassQuantifier(Quantifier):
         """The estimate without its interval, which takes longer."""
         self._require_fit()
         return float(self._prevalence(self._checked(scores)))
+
+    def plain_prevalence(self, scores: ArrayLike) -> float:
+        """The soft-binned HDy's estimate, whose interval every method's own must span."""
+        self._require_fit()
+        return self._soft.nearest(soft_histogram(self._head_scores(self._checked(scores))))
 
     @property
     def uncertainty(self) -> Uncertainty:

@@ -194,7 +194,7 @@ class ModelOpinion:
             return corrected(probabilities, labels)
 
         own = self._scorer.quantifier(self._criteria.method).prevalence(scores)
-        centre, unbiased, doubt = own, hdy.prevalence(scores), 1.0
+        centre, unbiased, doubt = own, hdy.plain_prevalence(scores), 1.0
         values = hdy.uncertainty.head_values(soft_bins(heads.scores), unbiased)
         if not np.isnan(labels).all():
             (centre, doubt), (unbiased, _) = reviewed(own), reviewed(unbiased)

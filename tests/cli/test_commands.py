@@ -217,7 +217,8 @@ def test_the_selftest_passes_and_leaves_the_users_folder_alone(acrosome, home):
 
 
 def test_the_selftest_fails_where_a_part_is_broken(acrosome, monkeypatch):
-    monkeypatch.setattr("acrosome_app.quantification.HDy._prevalence", lambda *_: 0.5)
+    for kind in ("hellinger.HDy", "shifted.ShiftedHDy"):
+        monkeypatch.setattr(f"acrosome_app.quantification.{kind}._prevalence", lambda *_: 0.5)
     monkeypatch.setattr("acrosome_app.report.pages.pdf.to_pdf", lambda *_, **__: b"")
     status, output, _ = acrosome("selftest")
     failed = [line.split(":")[0] for line in output.splitlines() if line.startswith("FAIL")]

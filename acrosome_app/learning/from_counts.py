@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
+from scipy.special import logit
 from scipy.stats import spearmanr
 
 from acrosome_app import __version__
@@ -37,6 +38,7 @@ from acrosome_app.quantification import HDy
 from acrosome_app.quantification.interval import Z95, student_95
 
 _MOST_FOLDS = 8
+_SUREST = 1e-9  # a score of exactly 0 or 1 has no log odds
 _LEAST_GAIN = 0.02
 """In rank correlation. For less, a starter is not given up: percentages can teach the slides."""
 _LEAST_MIXED_VARIANCE = 0.6
@@ -97,7 +99,7 @@ def train_from_counts(
             "Nothing can be learnt from these samples. Add some with very different percentages."
         )
     tested = tuple(left_out[number] for number in sorted(left_out))
-    follows_slides = _follows_slides(heads, classifiers[0], gate)
+    follows_slides = _follows_slides(heads, all_scores[0], gate)
     counts = CountsValidation(tested, follows_slides, _slide_variance(tested))
     card = Card(
         name=plan.name,
@@ -147,7 +149,7 @@ def _best(heads: _Heads, plan: TrainingPlan, start: Model | None) -> tuple[Netwo
         routes[Route.UNCHANGED] = network, pooled[rows, rows % pooled.shape[1]]
     routes[Route.NEW] = _cross_fitted(heads, plan.feature_set.columns)
     if plan.feature_set is FeatureSet.LEARNED:
-        routes[Route.NEW_ON_ALL_FEATURES] = _cross_fitted(heads, ALL_FEATURES)
+        routes[Route.NEW_ON_ALL_FEATURES] = _cross_fitted(heads, ALL_FEATURES, radial=True)
 
     def merit(route: Route) -> float:
         following = spearmanr(routes[route][1], heads.fractions).statistic
@@ -157,9 +159,11 @@ def _best(heads: _Heads, plan: TrainingPlan, start: Model | None) -> tuple[Netwo
     return *routes[best], best
 
 
-def _cross_fitted(heads: _Heads, columns: Sequence[int]) -> tuple[Networks, Array]:
+def _cross_fitted(
+    heads: _Heads, columns: Sequence[int], *, radial: bool = False
+) -> tuple[Networks, Array]:
     return cross_fit_proportions(
-        heads.features, heads.samples, heads.fractions, heads.folds, columns
+        heads.features, heads.samples, heads.fractions, heads.folds, columns, radial=radial
     )
 
 
@@ -171,12 +175,12 @@ def _calibrated(scores: Array, damaged: Array, groups: Array | None = None) -> H
         return None
 
 
-def _follows_slides(heads: _Heads, networks: Networks, gate: FocusGate | None) -> bool:
+def _follows_slides(heads: _Heads, scores: Array, gate: FocusGate | None) -> bool:
     """Leaving samples out cannot show this, when focus or light drift with the percentage.
 
     Damage makes the heads of one sample differ, whereas a slide moves them all together.
     """
-    gap, noise = class_gap_and_noise(networks.log_odds(heads.features).mean(1), heads.fractions)
+    gap, noise = class_gap_and_noise(logit(scores.clip(_SUREST, 1 - _SUREST)), heads.fractions)
     mixed = gap**2 * np.mean(heads.fractions * (1 - heads.fractions))
     if noise + mixed < _LEAST_MIXED_VARIANCE * mixed:
         return True

@@ -1,7 +1,7 @@
 """Trained networks as plain arrays: scoring needs no estimator, so it outlives library upgrades."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -11,11 +11,12 @@ from acrosome_app.domain.arrays import Array
 MOST_DEVIATIONS = 4
 """Inputs are clipped at this many standard deviations, which ordinary heads rarely reach."""
 _MOST_LOG_ODDS = 16
+_OF_EACH_FOLD = ("mean", "scale", "hidden_weights", "hidden_bias", "output_weights", "output_bias")
 
 
 @dataclass(frozen=True, eq=False)
 class Networks:
-    """One network a fold, each with one hidden layer of rectified units."""
+    """One network a fold, each with one hidden layer."""
 
     columns: Array
     """Which of a head's features are inputs."""
@@ -28,6 +29,9 @@ class Networks:
     output_weights: Array
     """(folds, units)."""
     output_bias: Array
+    radial_units: int = 0
+    """So many of the first units fall off with a head's distance from their weights. Their bias
+    is minus half the weights' square. The others are rectified."""
 
     @classmethod
     def stacked(cls, parts: Sequence["Networks"]) -> "Networks":
@@ -47,6 +51,7 @@ class Networks:
             np.concatenate([padded(part.hidden_bias) for part in parts]),
             np.concatenate([padded(part.output_weights) for part in parts]),
             np.concatenate([part.output_bias for part in parts]),
+            max(part.radial_units for part in parts),
         )
 
     @classmethod
@@ -66,7 +71,7 @@ class Networks:
     def fold(self, number: int) -> "Networks":
         """One of them. The numbers go round."""
         one = [number % len(self.mean)]
-        return Networks(self.columns, *(array[one] for array in astuple(self)[1:]))
+        return replace(self, **{name: getattr(self, name)[one] for name in _OF_EACH_FOLD})
 
     def score(self, features: Array) -> Array:
         """(heads, folds) scores, from 0 (intact) to 1, of (heads, all features)."""
@@ -77,10 +82,16 @@ class Networks:
         inputs = features[:, self.columns]
         scores = np.empty((len(inputs), len(self.mean)))
         for fold in range(len(self.mean)):
-            standard = standardised(inputs, self.mean[fold], self.scale[fold])
-            hidden = np.maximum(standard @ self.hidden_weights[fold] + self.hidden_bias[fold], 0)
+            hidden = self.hidden(standardised(inputs, self.mean[fold], self.scale[fold]), fold)
             scores[:, fold] = hidden @ self.output_weights[fold] + self.output_bias[fold]
         return scores
+
+    def hidden(self, standard: Array, fold: int) -> Array:
+        """(heads, units), from standardised inputs."""
+        sums = standard @ self.hidden_weights[fold] + self.hidden_bias[fold]
+        radial, rectified = np.hsplit(sums, [self.radial_units])
+        squares = np.maximum(np.square(standard).sum(1, keepdims=True) - 2 * radial, 0)
+        return np.hstack([np.exp(-np.sqrt(squares / len(self.columns))), np.maximum(rectified, 0)])
 
 
 def standardised(inputs: Array, mean: Array, scale: Array) -> Array:

@@ -4,20 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import solve
 from scipy.optimize import brentq
 from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.learning.network import Networks, standardised
+from acrosome_app.learning.radial import RadialBasis
 
-_GUESSING_PENALTY, _FINAL_PENALTY = 300, 100
-"""Ridge penalties, in heads. The rounds build on their own guesses, so they need the firmer one."""
-_ROUNDS = 8
+_SIZED_PENALTIES, _RADIAL_PENALTIES = (300, 100), (0.1, 0.03)
+"""Of the ridge, while guessing and at last. The rounds build on their own guesses, so they need
+the firmer one."""
+_ROUNDS = 16
 """More change nothing."""
 _SIZE_WEIGHT = 0.5
 """Of a feature's distance from its mean, which is an input too: damage moves many either way."""
 _STEEPNESS = 3
 """Log odds for each standard deviation of the score."""
+_GUESSING_STEEPNESS = 1.5
+"""Surer guesses would fix their early mistakes."""
 _WIDEST_SHIFT = 100
 _LEAST_SHARE = 0.005
 """No sample is taken as quite pure, which would need an endless shift."""
@@ -26,16 +31,23 @@ _BINS, _UNMIXING_STEPS = 16, 300
 
 
 def cross_fit_proportions(
-    features: Array, samples: Array, fractions: Array, folds: Array, columns: Sequence[int]
+    features: Array,
+    samples: Array,
+    fractions: Array,
+    folds: Array,
+    columns: Sequence[int],
+    *,
+    radial: bool = False,
 ) -> tuple[Networks, Array]:
     """One network a fold, and each head's score from the one that never saw its sample.
 
     `samples` numbers each head's sample, and `fractions` is that sample's damaged fraction.
     """
     numbers, own = np.unique(folds, return_inverse=True)
+    fit = _fit_radial if radial else _fit_sized
     networks = Networks.stacked(
         [
-            _fit(features[known], samples[known], fractions[known], columns)
+            fit(features[known], samples[known], fractions[known], columns)
             for known in (folds != number for number in numbers)
         ]
     )
@@ -54,23 +66,25 @@ def cross_fit_proportions(
     return scaled, expit(steepness * (held_out - midway))
 
 
-def _fit(features: Array, samples: Array, fractions: Array, columns: Sequence[int]) -> Networks:
-    """A network whose log odds have the right order, and as yet no scale.
+def _fit_radial(
+    features: Array, samples: Array, fractions: Array, columns: Sequence[int]
+) -> Networks:
+    basis = RadialBasis(features, columns)
+    return basis.network(_weights(basis.design, samples, fractions, _RADIAL_PENALTIES))
 
-    Ridge regression on the fractions gives a first score. Each round then shares a sample's
-    fraction among its heads by their scores, and fits again.
-    """
+
+def _fit_sized(
+    features: Array, samples: Array, fractions: Array, columns: Sequence[int]
+) -> Networks:
+    """Linear in each feature and in its size."""
     inputs = features[:, list(columns)].astype(np.float64)
     mean, scale = inputs.mean(0), np.maximum(inputs.std(0), _TINY)
     inputs = standardised(inputs, mean, scale)
     size_scale = _SIZE_WEIGHT / np.maximum(abs(inputs).std(0), _TINY)
     inputs = np.hstack([inputs, abs(inputs) * size_scale])
-    ridge = _Ridge(inputs - inputs.mean(0))
-    targets = fractions
-    for _ in range(_ROUNDS):
-        targets = _shared_out(ridge.left_out_scores(targets), samples, fractions)
+    weights = _weights(inputs, samples, fractions, _SIZED_PENALTIES)
     # Of two rectified units of opposite sign, the difference is a feature and the sum its size.
-    of_values, of_sizes = np.split(ridge.weights(targets), 2)
+    of_values, of_sizes = np.split(weights, 2)
     of_sizes, identity = of_sizes * size_scale, np.eye(len(columns))
     return Networks(
         np.array(columns),
@@ -83,27 +97,24 @@ def _fit(features: Array, samples: Array, fractions: Array, columns: Sequence[in
     )
 
 
-class _Ridge:
-    """Ridge regression of many targets on the same centred inputs."""
+def _weights(
+    design: Array, samples: Array, fractions: Array, penalties: tuple[float, float]
+) -> Array:
+    """They give log odds that have the right order, and as yet no scale.
 
-    def __init__(self, inputs: Array) -> None:
-        self._inputs, self._wide = inputs, len(inputs) < inputs.shape[1]
-        self._gram = inputs @ inputs.T if self._wide else inputs.T @ inputs  # the smaller one
-        self._solver = self._solver_for(_GUESSING_PENALTY)
-        self._leverage = (inputs * self._solver.T).sum(1)
-
-    def left_out_scores(self, targets: Array) -> Array:
-        """Each head's score had it been left out, so that no guess confirms itself."""
-        own_part = self._leverage * (targets - targets.mean())
-        return (self._inputs @ (self._solver @ targets) - own_part) / (1 - self._leverage)
-
-    def weights(self, targets: Array) -> Array:
-        return self._solver_for(_FINAL_PENALTY) @ targets
-
-    def _solver_for(self, penalty: float) -> Array:
-        """(inputs, heads): from targets to weights."""
-        inverse = np.linalg.inv(self._gram + penalty * np.eye(len(self._gram)))
-        return self._inputs.T @ inverse if self._wide else inverse @ self._inputs.T
+    Ridge regression on the fractions gives a first score. Each round then shares a sample's
+    fraction among its heads by their scores, and fits again. Each head's score is the one that it
+    would have if left out, so that no guess confirms itself.
+    """
+    design, (guessing, final) = design - design.mean(0), penalties
+    gram, identity = design.T @ design, np.eye(design.shape[1])
+    solver = solve(gram + guessing * identity, design.T, assume_a="pos")
+    leverage, targets = (design * solver.T).sum(1), fractions
+    for _ in range(_ROUNDS):
+        own_part = leverage * (targets - targets.mean())
+        left_out = (design @ (solver @ targets) - own_part) / (1 - leverage)
+        targets = _shared_out(left_out, samples, fractions)
+    return solve(gram + final * identity, design.T @ targets, assume_a="pos")
 
 
 def class_gap_and_noise(values: Array, fractions: Array) -> tuple[float, float]:
@@ -136,7 +147,8 @@ def likely_classes(scores: Array, samples: Array, fractions: Array) -> Array:
 
 
 def _shared_out(scores: Array, samples: Array, fractions: Array) -> Array:
-    log_odds, targets = _STEEPNESS * scores / max(scores.std(), _TINY), np.empty(len(scores))
+    log_odds = _GUESSING_STEEPNESS * scores / max(scores.std(), _TINY)
+    targets = np.empty(len(scores))
     for sample in np.unique(samples):
         own = samples == sample
         share = np.clip(fractions[own][0], _LEAST_SHARE, 1 - _LEAST_SHARE)

@@ -32,6 +32,7 @@ from acrosome_app.learning.grade_training import with_grades
 from acrosome_app.learning.holdout import Holdout, assign_folds, originals_of, plan_holdout
 from acrosome_app.learning.model import SPECIALISTS, DefectModel, Model, Reference
 from acrosome_app.learning.network import Networks
+from acrosome_app.learning.radial import fit_radial
 from acrosome_app.learning.routes import Learner, best_route, corrected, cross_fitted, unchanged
 
 _FOLDS = 5
@@ -67,18 +68,15 @@ def train(
     drawn = _drawn(heads, features, holdout, gate)
     folds = assign_folds(damaged, holdout.groups, most=_FOLDS, seed=plan.seed)
     taught = np.array([head.taught_as_damaged for head in heads], bool)
-    settings: dict[tuple[int, int], Hyperparameters] = {}
+    columns = plan.feature_set.columns if is_acrosome else range(features.shape[1])
+    settings: dict[int, Hyperparameters] = {}
 
-    def new(columns: Sequence[int]) -> Learner:
-        def learn(examples: Array, classes: Array, fold: int) -> Networks:
-            if (key := (len(columns), fold)) not in settings:
-                groups = holdout.groups[folds != fold]
-                settings[key] = hyperparameters or choose_hyperparameters(
-                    examples, classes, groups, columns, plan.seed
-                )
-            return fit(examples, classes, columns, settings[key], plan.seed)
-
-        return learn
+    def new(examples: Array, classes: Array, fold: int) -> Networks:
+        if fold not in settings:
+            settings[fold] = hyperparameters or choose_hyperparameters(
+                examples, classes, holdout.groups[folds != fold], columns, plan.seed
+            )
+        return fit(examples, classes, columns, settings[fold], plan.seed)
 
     def specialist(columns: Sequence[int]) -> Learner:
         return lambda examples, classes, _fold: fit(
@@ -86,12 +84,12 @@ def train(
         )
 
     specialists = SPECIALISTS.values() if is_acrosome else ()
-    routes = {Route.NEW: new(plan.feature_set.columns if is_acrosome else range(features.shape[1]))}
+    routes = dict[Route, Learner]({Route.NEW: new})
     if start:
         network = start.classifiers[0]
         routes = {Route.UNCHANGED: unchanged(network), Route.CORRECTED: corrected(network)} | routes
     if is_acrosome and plan.feature_set is FeatureSet.LEARNED and not plan.simulated:
-        routes[Route.NEW_ON_ALL_FEATURES] = new(ALL_FEATURES)
+        routes[Route.NEW_ON_ALL_FEATURES] = _radial
     if not plan.learns:
         routes = {Route.UNCHANGED: unchanged(Networks.passing_on(0, features))}
     fitted: list[tuple[Networks, Array]] = []
@@ -112,9 +110,11 @@ def train(
     classifiers = tuple(networks for networks, _ in kept)
     if route in (Route.UNCHANGED, Route.CORRECTED):
         units, steps = (start.card.hidden_units, start.card.training_steps) if start else ((), ())
+    elif route is Route.NEW:
+        units = tuple(chosen.hidden_units for chosen in settings.values())
+        steps = tuple(chosen.steps for chosen in settings.values())
     else:
-        chosen = [settings[len(classifiers[0].columns), fold] for fold in range(folds.max() + 1)]
-        units, steps = tuple(c.hidden_units for c in chosen), tuple(c.steps for c in chosen)
+        units, steps = tuple(np.count_nonzero(classifiers[0].output_weights, 1).tolist()), ()
     card = Card(
         name=plan.name,
         optics=plan.optics,
@@ -176,6 +176,10 @@ def features_version(plan: TrainingPlan, gate: FocusGate | None, start: Model | 
     """The earliest that holds all that the new model may read."""
     own = FEATURE_VERSION if plan.feature_set is FeatureSet.LEARNED else 1
     return max(own, *(part.features_version if part else 1 for part in (gate, start)))
+
+
+def _radial(examples: Array, classes: Array, _fold: int) -> Networks:
+    return fit_radial(examples, classes, ALL_FEATURES)
 
 
 def _described(heads: Sequence[LabelledHead], version: int | None) -> Sequence[LabelledHead]:

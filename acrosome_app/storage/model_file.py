@@ -31,7 +31,8 @@ from acrosome_app.storage.documents import too_new
 T = TypeVar("T")
 
 SUFFIX = ".acromodel"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
+_FIRST_WITH_RADIAL_UNITS = 5
 _MOST_BYTES = 200 * 2**20
 _PATCHES = {"head_px": HEAD_PX, "patch_px": list(PATCH_SHAPE)}
 
@@ -39,7 +40,8 @@ _PATCHES = {"head_px": HEAD_PX, "patch_px": list(PATCH_SHAPE)}
 _MEMBERS: dict[type, tuple[str, ...]] = {
     Reference: ("damaged", "groups", "scores", "features"),
     Networks: (
-        "columns", "mean", "scale", "hidden_weights", "hidden_bias", "output_weights", "output_bias"
+        "columns", "mean", "scale", "hidden_weights", "hidden_bias", "output_weights",
+        "output_bias", "radial_units",
     ),
     GradedReference: ("labels", "groups", "probabilities"),
     Rules: ("thresholds", "conjunctions"),
@@ -106,7 +108,9 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         raise too_new(path, ModelError)
 
     def read_part(part: str, kind: type[T]) -> T:
-        return kind(*(_array(archive.read(f"{part}/{name}.npy")) for name in _MEMBERS[kind]))
+        is_older = kind is Networks and header["version"] < _FIRST_WITH_RADIAL_UNITS
+        names = _MEMBERS[kind][:-1] if is_older else _MEMBERS[kind]
+        return kind(*(_array(archive.read(f"{part}/{name}.npy")) for name in names))
 
     version = header["imaging"].pop("features")
     if header["imaging"] != _PATCHES or version not in FEATURE_COUNTS:

@@ -80,6 +80,10 @@ def shortcuts(request, monkeypatch):
     """Each is taken only by the tests of other things."""
     if not request.path.is_relative_to(ROOT / "tests/imaging"):
         describe_once(monkeypatch)
+    if request.path.parent.name != "staff":  # a hash keeps its own cost, so old ones still verify
+        monkeypatch.setattr("acrosome_app.lab.staff.staff._SCRYPT_COST", 16)
+    if request.path.parent.name != "io":
+        monkeypatch.setattr("acrosome_app.io.held_files._PAUSES_SECONDS", (0.01,) * 7)
     if request.path.parent.name != "learning":
         skip_the_choice_of_network(monkeypatch)
 

@@ -5,9 +5,10 @@ import os
 import pickle
 import threading
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from acrosome_app.analysis.fields import measure_frame
+from acrosome_app.assays.acrosome.scorer import AcrosomeScorer
 from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.detection.detector import detect
 from acrosome_app.imaging.features.learned import describe
@@ -106,8 +107,11 @@ def read_models_once(patch):
             models[digest] = load_model(path)
         return models[digest]
 
+    fit_hdx = AcrosomeScorer._hdx.func
+    fitted_hdx = lru_cache(8)(lambda model: fit_hdx(AcrosomeScorer(model, None)))
     patch.setattr("acrosome_app.storage.library.load_model", loaded)
     patch.setattr("acrosome_app.assays.acrosome.scorer.FitChecks", cache(partial(once, FitChecks)))
+    patch.setattr(AcrosomeScorer, "_hdx", property(lambda scorer: fitted_hdx(scorer.model)))
     seeded = GoodnessOfFitTest._most_by_chance
     patch.setattr(GoodnessOfFitTest, "_most_by_chance", cache(seeded))
 

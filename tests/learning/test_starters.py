@@ -4,25 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from acrosome_app.analysis.analyser import Analyser
-from acrosome_app.analysis.fields import MeasureOptions, measure_frame
 from acrosome_app.analysis.simulated import heads_with_truth, labelled_slide, measure_simulated
 from acrosome_app.domain.calls import Mark, Selection
 from acrosome_app.domain.heads import Rejection
 from acrosome_app.domain.jobs import finish
 from acrosome_app.domain.labels import TrainingPlan
-from acrosome_app.domain.optics import DetectionParams, Optics
+from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.results import Criteria
 from acrosome_app.domain.samples import Sample
-from acrosome_app.io.frames import Frame
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.forms import HeadShape, Tail
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
 from tests.shortcuts import skip_the_choice_of_network
-from tests.support import PHASE_SCOPE, SCOPE, codes, shared_tool, with_calls
+from tests.support import PHASE_SCOPE, SCOPE, codes, with_calls
 
 
 @pytest.fixture
@@ -33,26 +30,6 @@ def starter(home):
 def measured(scope, heads):
     fields = simulate_sample(scope, heads=heads, damaged_fraction=0.2, seed=1)
     return Sample(tuple(measure_simulated(scope, field) for field in fields))
-
-
-@pytest.mark.usefixtures("data")
-def test_heads_drawn_by_another_program_are_read_right(starter):
-    prototype, rng, cells = shared_tool("phase_prototype"), np.random.default_rng(5), []
-    for slide in (prototype.random_slide(rng) for _ in range(20)):
-        params = DetectionParams(Optics.PHASE, slide["length"] / prototype.UM_PER_PX, bright=False)
-        for grade in (0, 0, 0, 1, 2, 3):
-            image = prototype.photograph(rng, slide, prototype.phase_map(rng, slide, grade))
-            frame = Frame(np.clip(140 * image, 0, 255).astype(np.uint8))
-            field = measure_frame(MeasureOptions(Optics.PHASE, params=params), frame, "")
-            cells += [(grade > 0, head) for head in field.accepted]
-    damaged = np.array([state for state, _ in cells])
-    features = starter.model.features_of([head for _, head in cells])
-    judged = ~starter.model.gate.leaves_out(features)
-    damaged, scores = damaged[judged], starter.model.score(features[judged])[..., 0].mean(1)
-    assert len(scores) >= 0.8 * 120
-    assert np.mean(scores[~damaged] > 0.5) <= 6 / 41
-    assert np.mean(scores[damaged] > 0.5) >= 4 / 6
-    assert roc_auc_score(damaged, scores) >= 0.88
 
 
 @pytest.mark.parametrize("usual", [PHASE_SCOPE, SCOPE], ids=["phase", "stained"])

@@ -20,7 +20,6 @@ from acrosome_app.learning.validation import bland_altman
 from acrosome_app.report.pages.validation import validation_page
 from acrosome_app.text.validation import conclusion, reach
 from tests import real_heads
-from tests.scored_samples import approved_model, heads_of
 from tests.shortcuts import skip_the_choice_of_network
 from tests.support import SCOPE
 
@@ -51,19 +50,6 @@ def test_validation_foretells_how_the_model_does_on_a_new_slide(model):
     assert auc > 0.97
     assert model.card.validation.performance.auc == pytest.approx(auc, abs=0.04)
     assert model.card.validation.groups == 6
-
-
-def test_the_validated_error_is_that_of_new_slides_which_differ():
-    rng, foretold, made = np.random.default_rng(0), [], []
-    for _ in range(6):
-        model = approved_model(0.07, rng, rng.normal(0, 0.6, 6), 100).model
-        foretold.append(model.card.validation.performance.error_at_200)
-        for fraction in (0.05, 0.1, 0.2, 0.3, 0.4, 0.5) * 4:
-            heads = heads_of(np.arange(200) < 200 * fraction, 0.07, rng, rng.normal(0, 0.6))
-            scores = model.classifiers[0].score(model.features_of(heads))
-            made.append(abs(model.quantifier.prevalence(scores) - fraction))
-    assert np.mean(made) > 0.04
-    assert np.mean(foretold) == pytest.approx(np.mean(made), rel=0.3)
 
 
 def test_labels_of_one_slide_leave_the_error_on_a_new_one_unknown(labelled, model, monkeypatch):

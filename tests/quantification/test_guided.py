@@ -39,8 +39,8 @@ def test_a_fixed_count_of_every_head_has_wilsons_interval():
     )
 
 
-@pytest.mark.parametrize("quality", [1, 0, -1], ids=["good", "useless", "inverted"])
-def test_it_holds_whatever_the_scores_are_worth(quality):
+def test_it_holds_whatever_the_scores_are_worth(quality=0):
+    """Useless scores are the hardest case. `benchmarks/test_long_runs.py` has the others."""
     rng, at_limit, clear = np.random.default_rng(0), [], []
     for fraction, found in ((0.2, at_limit), (0.05, clear)):
         for seed in range(750 if found is at_limit else 80):

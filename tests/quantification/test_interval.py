@@ -49,8 +49,8 @@ def test_the_heads_asked_for_just_settle_the_verdict():
     assert uncertainty.heads_to_settle(0.199, 0.2) == np.inf
 
 
-@pytest.mark.parametrize("shift_sd", [0.15, 0.4, 0.6])
-def test_three_training_slides_are_enough_for_the_interval_to_hold(shift_sd):
+def test_three_training_slides_are_enough_for_the_interval_to_hold(shift_sd=0.6):
+    """`benchmarks/test_long_runs.py` has slides that differ less."""
     rng, slides, held = np.random.default_rng(0), np.arange(360) // 120, []
     for _ in range(600):
         shifts = rng.normal(0, shift_sd, 4)

@@ -6,10 +6,12 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
+import cv2
 from threadpoolctl import threadpool_limits
 
 A = TypeVar("A")
@@ -33,26 +35,34 @@ def ordered_map(function: Callable[[A], B], items: Sequence[A]) -> Generator[B, 
     if cores() == 1 or len(items) == 1:
         yield from map(function, items)
         return
-    pool = _executor(len(items))
     pending: deque[Future[B]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > _QUEUED_FOR_EACH_WORKER * cores():
+    with _executor(len(items)) as pool:
+        try:
+            for item in items:
+                pending.append(pool.submit(function, item))
+                if len(pending) > _QUEUED_FOR_EACH_WORKER * cores():
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
-def _executor(items: int) -> Executor:
+@contextmanager
+def _executor(items: int) -> Iterator[Executor]:
     """Processes scale better than threads, but take longer to start."""
     may_fork = sys.platform == "linux" and threading.active_count() == 1
     if items < (_WORTH_FORKING if may_fork else _WORTH_SPAWNING):
-        return ThreadPoolExecutor(cores())
+        yield ThreadPoolExecutor(cores())
+        return
     context = multiprocessing.get_context("fork" if may_fork else "spawn")
-    return ProcessPoolExecutor(cores(), context, _prepare_worker)
+    # A worker that is forked while one of OpenCV's threads holds a lock would wait for ever.
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield ProcessPoolExecutor(cores(), context, _prepare_worker)
+    finally:
+        cv2.setNumThreads(threads)
 
 
 def _prepare_worker() -> None:

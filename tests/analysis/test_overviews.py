@@ -70,3 +70,8 @@ def test_a_call_that_was_made_on_an_overview_is_kept(measured):
     first = measured([stitched(TILES[:2])])
     called = with_calls(first, {next(iter(first.counted())): Mark.INTACT}, Selection.RANDOM)
     assert len(measured(TILES[:2], called).with_calls_of(called).marks) == 1
+
+
+def test_fields_that_come_after_their_overview_add_no_cells(measured):
+    first = measured([stitched(TILES[:4], 0.5)])
+    assert len(measured(TILES[:4], first).counted()) == len(first.counted()) > 40

@@ -12,6 +12,7 @@ from acrosome_app.domain.calls import ACROSOME
 from acrosome_app.domain.features import FEATURE_COUNTS
 from acrosome_app.domain.heads import Head
 from acrosome_app.domain.models import Card, Classifier
+from acrosome_app.domain.optics import Optics
 from acrosome_app.domain.results import Criteria
 from acrosome_app.imaging.features.learned import feature_table
 from acrosome_app.learning.ensembles import Rules
@@ -72,13 +73,19 @@ class Model:
 
     @cached_property
     def quantifier(self) -> HDy:
-        """A starter's reference is of other microscopes. Earlier releases' keep their figures."""
-        known, is_starter = self.reference, self.card.only_simulated and self.features_version > 1
-        kind = ShiftedHDy if is_starter else HDy
-        hdy = kind().fit(known.scores[:, 0], known.damaged, groups=known.groups)
+        known = self.reference
+        hdy = self._kind_of_hdy().fit(known.scores[:, 0], known.damaged, groups=known.groups)
         if counts := self.card.validation.from_counts:
             hdy.uncertainty.allow_for(counts.slide_variance)
         return hdy
+
+    def _kind_of_hdy(self) -> HDy:
+        """A starter's reference is of other microscopes. Earlier releases' keep their figures.
+
+        In a stain the scores shift less, and allowing for it made real samples read worse.
+        """
+        is_starter = self.card.only_simulated and self.features_version > 1
+        return ShiftedHDy() if is_starter and self.card.optics is Optics.PHASE else HDy()
 
     def margin(self, criteria: Criteria) -> float:
         """Half the 95% interval on a new slide, at the laboratory's limit and minimum count."""

@@ -1,6 +1,6 @@
 """Radial basis networks, which score a head by its likeness to the heads that they learnt from.
 
-On hundreds of features and few labels they beat a rectified network (`docs/figures.md`).
+With hundreds of features and few labels, they rank real heads better than a rectified network.
 """
 
 from collections.abc import Sequence

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from acrosome_app.analysis.analyser import Analyser
 from acrosome_app.analysis.simulated import heads_with_truth, labelled_slide, measure_simulated
@@ -18,8 +19,9 @@ from acrosome_app.learning.training import train
 from acrosome_app.simulation.forms import HeadShape, Tail
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
+from acrosome_app.storage.model_file import load_model
 from tests.shortcuts import skip_the_choice_of_network
-from tests.support import PHASE_SCOPE, SCOPE, codes, with_calls
+from tests.support import PHASE_SCOPE, ROOT, SCOPE, codes, with_calls
 
 
 @pytest.fixture
@@ -68,3 +70,15 @@ def test_a_model_trained_on_soft_images_still_scores_them(home, monkeypatch):
     fresh = model.features_of([one.head for one in labelled_slide(soft, 48, 4)])
     assert gate.leaves_out(fresh).mean() > 0.5
     assert model.gate.leaves_out(fresh).mean() < 0.15
+
+
+def test_only_todays_phase_starter_allows_for_a_shift_of_its_scores(home):
+    """Intact heads that all score a little high, and no damaged one."""
+    rng = np.random.default_rng(0)
+    scores, library = expit(rng.normal(-1.2, 2.3, 280)), Library(home)
+    starter = library.load("boar-phase").model
+    assert starter.quantifier.prevalence(scores) < 0.03
+    assert starter.quantifier.plain_prevalence(scores) > 0.08
+    old = load_model(ROOT / "models/release-2/boar-phase.acromodel")
+    for model in (old, library.load("boar-stained").model, library.demo().model):
+        assert model.quantifier.prevalence(scores) == model.quantifier.plain_prevalence(scores)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
-from scipy.special import logit
 from scipy.stats import spearmanr
 
 from acrosome_app import __version__
@@ -35,10 +34,10 @@ from acrosome_app.learning.proportions import (
 from acrosome_app.learning.training import features_version
 from acrosome_app.learning.validation import USUAL_HEADS, USUAL_LIMIT
 from acrosome_app.quantification import HDy
+from acrosome_app.quantification.checks import as_log_odds
 from acrosome_app.quantification.interval import Z95, student_95
 
 _MOST_FOLDS = 8
-_SUREST = 1e-9  # a score of exactly 0 or 1 has no log odds
 _LEAST_GAIN = 0.02
 """In rank correlation. For less, a starter is not given up: percentages can teach the slides."""
 _LEAST_MIXED_VARIANCE = 0.6
@@ -180,7 +179,7 @@ def _follows_slides(heads: _Heads, scores: Array, gate: FocusGate | None) -> boo
 
     Damage makes the heads of one sample differ, whereas a slide moves them all together.
     """
-    gap, noise = class_gap_and_noise(logit(scores.clip(_SUREST, 1 - _SUREST)), heads.fractions)
+    gap, noise = class_gap_and_noise(as_log_odds(scores), heads.fractions)
     mixed = gap**2 * np.mean(heads.fractions * (1 - heads.fractions))
     if noise + mixed < _LEAST_MIXED_VARIANCE * mixed:
         return True

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import logit
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.errors import QuantificationError
@@ -9,6 +10,8 @@ from acrosome_app.domain.errors import QuantificationError
 ROUNDING = 0.02
 """How far from 1 a row of class probabilities may add up, after rounding."""
 _MOST_NETWORKS = 10
+
+_SUREST = 1e-9  # a score of exactly 0 or 1 has no log odds
 
 
 def as_table(values: ArrayLike) -> Array:
@@ -86,3 +89,7 @@ def as_names(names: ArrayLike, heads: int) -> Array:
             names=found.size,
         )
     return found.ravel().astype(str) if found.dtype == object else found.ravel()
+
+
+def as_log_odds(scores: Array) -> Array:
+    return logit(scores.clip(_SUREST, 1 - _SUREST))

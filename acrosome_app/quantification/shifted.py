@@ -4,9 +4,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
+from acrosome_app.quantification.checks import as_log_odds
 from acrosome_app.quantification.hellinger import HDy
 from acrosome_app.quantification.soft_bins import SoftMixtures, soft_histogram
 
@@ -19,7 +20,6 @@ _MOST_TELLING_HEADS = 100
 _PREVALENCES = np.linspace(0, 1, 101)
 _FLATTENING = 2
 """Log odds are divided by it. The bins then tell a sure head from a very sure one."""
-_SUREST = 1e-9  # a score of exactly 0 or 1 has no log odds
 
 
 class ShiftedHDy(HDy):
@@ -61,7 +61,7 @@ class ShiftedHDy(HDy):
 
 
 def _flattened_odds(scores: Array) -> Array:
-    return logit(scores.clip(_SUREST, 1 - _SUREST)) / _FLATTENING
+    return as_log_odds(scores) / _FLATTENING
 
 
 def _shifted_histograms(odds: Array, slides: Array, shifts: Array) -> Array:
@@ -71,6 +71,6 @@ def _shifted_histograms(odds: Array, slides: Array, shifts: Array) -> Array:
     within = np.square(odds - odds.mean() - offsets).sum() / max(len(odds) - len(sizes), 1)
     between = max(offsets.var() - within * len(sizes) / len(odds), 0)
     # A slide of few heads owes part of its offset to chance.
-    believed = between / max(offsets.var(), _SUREST)
+    believed = between / max(offsets.var(), 1e-9)
     plain = odds - believed * offsets
     return np.array([soft_histogram(expit(plain + z * np.sqrt(between))) for z in shifts])

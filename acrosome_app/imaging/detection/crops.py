@@ -65,8 +65,7 @@ def detect_in_crop(
         # A head beyond the focus is bright, with a dark fringe or vacuole that passes for one.
         if untried := [one for one in optics.polarities if one not in polarities]:
             inverse, its_params = _centred(grey, optics, length_px, untried)
-            is_larger = its_params.length_px > _WHOLE_OVER_PART * params.length_px
-            if is_larger and _is_plainly_a_head(inverse, optics, grey.shape):
+            if _is_plainly_a_head(inverse, optics, grey.shape) and _is_the_whole(inverse, found):
                 found, params = inverse, its_params
     return replace(found, rejections=(_rejection(found, optics),)), params
 
@@ -78,8 +77,16 @@ def _beats(rival: Detection, centred: Detection, shape: tuple[int, ...]) -> bool
     smaller = rival.shapes.length[0] < centred.shapes.length[0]
     if near and smaller and centred.shapes.radius_of(centre[None])[0, 0] < 1:
         return False
-    own, other = (likeness(one.shapes, one.metrics)[0] for one in (rival, centred))
-    return bool(own > _RIVAL_MARGIN * other)
+    return _likeness(rival) > _RIVAL_MARGIN * _likeness(centred)
+
+
+def _is_the_whole(whole: Detection, part: Detection) -> bool:
+    is_larger = bool(whole.shapes.length[0] > _WHOLE_OVER_PART * part.shapes.length[0])
+    return is_larger and _likeness(whole) > _likeness(part)
+
+
+def _likeness(found: Detection) -> float:
+    return float(likeness(found.shapes, found.metrics)[0])
 
 
 def _is_plainly_a_head(found: Detection, optics: Optics, shape: tuple[int, ...]) -> bool:

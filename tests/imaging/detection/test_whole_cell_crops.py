@@ -49,3 +49,10 @@ def test_a_bright_head_among_dark_ones_is_not_outlined_by_its_fringe(data):
     greys = (to_grey(np.asarray(Image.open(path))) for path in paths)
     lengths = [detect_in_crop(grey, Optics.PHASE, bright=False)[1].length_px for grey in greys]
     assert np.count_nonzero(np.less(lengths, 24)) <= 8
+
+
+@pytest.mark.usefixtures("data")
+def test_no_bright_gap_takes_the_place_of_a_dark_head():
+    cut = next(one for name, _, one in crops.crop_sets() if name == "bull-phase/images")
+    found = (detect_in_crop(to_grey(crop.pixels), Optics.PHASE, bright=False) for crop in cut)
+    assert not any(params.bright for _, params in found)

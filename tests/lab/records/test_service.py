@@ -199,7 +199,7 @@ def test_a_mark_keeps_how_its_head_was_chosen(lab, small):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the victims are forked")
 def test_being_killed_loses_nothing():
-    code = "from tests.kills import survive; print(survive(16)['confirmed changes'])"
+    code = "from tests.kills import survive; print(survive(24)['confirmed changes'])"
     run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert int(run.stdout) > 0

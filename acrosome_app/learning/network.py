@@ -89,6 +89,8 @@ class Networks:
     def hidden(self, standard: Array, fold: int) -> Array:
         """(heads, units), from standardised inputs."""
         sums = standard @ self.hidden_weights[fold] + self.hidden_bias[fold]
+        if not self.radial_units:
+            return np.maximum(sums, 0)
         radial, rectified = np.hsplit(sums, [self.radial_units])
         squares = np.maximum(np.square(standard).sum(1, keepdims=True) - 2 * radial, 0)
         return np.hstack([np.exp(-np.sqrt(squares / len(self.columns))), np.maximum(rectified, 0)])

@@ -84,7 +84,7 @@ def train(
         )
 
     specialists = SPECIALISTS.values() if is_acrosome else ()
-    routes = dict[Route, Learner]({Route.NEW: new})
+    routes: dict[Route, Learner] = {Route.NEW: new}
     if start:
         network = start.classifiers[0]
         routes = {Route.UNCHANGED: unchanged(network), Route.CORRECTED: corrected(network)} | routes

@@ -78,7 +78,8 @@ class TwoClassQuantifier(Quantifier):
 
     def estimate(self, scores: ArrayLike, *, fields: ArrayLike | None = None) -> Estimate:
         uncertainty, values = self.uncertainty, self._checked(scores)
-        head_scores, unbiased = self._head_scores(values), self.plain_prevalence(values)
+        head_scores = self._head_scores(values)
+        unbiased = self._soft.nearest(soft_histogram(head_scores))
         heads = float(len(values))
         if fields is not None:
             names = as_names(fields, len(values))

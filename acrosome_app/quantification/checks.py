@@ -10,7 +10,6 @@ from acrosome_app.domain.errors import QuantificationError
 ROUNDING = 0.02
 """How far from 1 a row of class probabilities may add up, after rounding."""
 _MOST_NETWORKS = 10
-
 _SUREST = 1e-9  # a score of exactly 0 or 1 has no log odds
 
 
@@ -91,5 +90,5 @@ def as_names(names: ArrayLike, heads: int) -> Array:
     return found.ravel().astype(str) if found.dtype == object else found.ravel()
 
 
-def as_log_odds(scores: Array) -> Array:
-    return logit(scores.clip(_SUREST, 1 - _SUREST))
+def as_log_odds(scores: Array, least_doubt: float = _SUREST) -> Array:
+    return logit(scores.clip(least_doubt, 1 - least_doubt))

@@ -6,18 +6,19 @@ only the model's false alarms would lower the figure.
 
 import numpy as np
 from scipy.optimize import brentq, minimize
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, log_expit
 
 from acrosome_app.domain.arrays import Array
+from acrosome_app.quantification.checks import as_log_odds
 
-_MOST_CERTAINTY = 1 - 1e-4
+_LEAST_DOUBT = 1e-4
 
 
 class Calibration:
     """Platt's scaling of the reference's scores, with both classes weighted equally."""
 
     def __init__(self, scores: Array, damaged: Array) -> None:
-        log_odds = _log_odds(scores)
+        log_odds = as_log_odds(scores, _LEAST_DOUBT)
         sizes = np.where(damaged, damaged.sum(), (~damaged).sum())
         targets = np.where(damaged, sizes + 1, 1) / (sizes + 2)
 
@@ -30,7 +31,7 @@ class Calibration:
 
     def probabilities(self, scores: Array, prevalence: float) -> Array:
         """For (heads, networks) scores, each head's chance of damage. They average `prevalence`."""
-        log_odds = self._slope * _log_odds(scores)
+        log_odds = self._slope * as_log_odds(scores, _LEAST_DOUBT)
         wanted = np.clip(prevalence, 1e-9, 1 - 1e-9)
         reach = abs(log_odds).max() + 25
         shift = brentq(lambda shift: expit(log_odds + shift).mean() - wanted, -reach, reach)
@@ -50,7 +51,3 @@ def corrected(probabilities: Array, labels: Array) -> tuple[float, float]:
     unsure = probabilities * (1 - probabilities) + 1e-9
     doubt = float(unsure[unreviewed].sum() / unsure.sum() + unreviewed.mean()) / 2
     return float(np.where(unreviewed, probabilities, labels).mean()), doubt
-
-
-def _log_odds(scores: Array) -> Array:
-    return logit(np.clip(scores, 1 - _MOST_CERTAINTY, _MOST_CERTAINTY))

@@ -45,19 +45,20 @@ class ShiftedHDy(HDy):
     def curve(self, scores: ArrayLike) -> tuple[Array, Array]:
         """At each prevalence, the distance under the shifts that suit it best, with their cost."""
         self._require_fit()
-        return _PREVALENCES, np.sqrt(self._squares(self._checked(scores)).min((0, 1)))
+        _histogram, squares = self._compared(self._checked(scores))
+        return _PREVALENCES, np.sqrt(squares.min((0, 1)))
 
     def _prevalence(self, values: Array) -> float:
-        squares = self._squares(values)
+        histogram, squares = self._compared(values)
         intact, damaged, _ = np.unravel_index(squares.argmin(), squares.shape)
-        mixtures = SoftMixtures(self._intact[intact], self._damaged[damaged])
-        return mixtures.nearest(soft_histogram(expit(_flattened_odds(values))))
+        return SoftMixtures(self._intact[intact], self._damaged[damaged]).nearest(histogram)
 
-    def _squares(self, values: Array) -> Array:
-        """(intact shifts, damaged shifts, prevalences)."""
-        overlaps = self._roots @ np.sqrt(soft_histogram(expit(_flattened_odds(values))))
+    def _compared(self, values: Array) -> tuple[Array, Array]:
+        """The sample's histogram, and its (intact shifts, damaged shifts, prevalences) squares."""
+        histogram = soft_histogram(expit(_flattened_odds(values)))
+        overlaps = self._roots @ np.sqrt(histogram)
         costs = np.add.outer(_SHIFTS**2, _SHIFTS**2) / (4 * min(len(values), _MOST_TELLING_HEADS))
-        return np.maximum(2 - 2 * overlaps, 0) + costs[..., None]
+        return histogram, np.maximum(2 - 2 * overlaps, 0) + costs[..., None]
 
 
 def _flattened_odds(scores: Array) -> Array:

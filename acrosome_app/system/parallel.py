@@ -54,15 +54,16 @@ def _executor(items: int) -> Iterator[Executor]:
     may_fork = sys.platform == "linux" and threading.active_count() == 1
     if items < (_WORTH_FORKING if may_fork else _WORTH_SPAWNING):
         yield ThreadPoolExecutor(cores())
-        return
-    context = multiprocessing.get_context("fork" if may_fork else "spawn")
-    # A worker that is forked while one of OpenCV's threads holds a lock would wait for ever.
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        yield ProcessPoolExecutor(cores(), context, _prepare_worker)
-    finally:
-        cv2.setNumThreads(threads)
+    elif not may_fork:
+        yield ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _prepare_worker)
+    else:
+        # A worker that is forked while one of OpenCV's threads holds a lock would wait for ever.
+        threads = cv2.getNumThreads()
+        cv2.setNumThreads(1)
+        try:
+            yield ProcessPoolExecutor(cores(), multiprocessing.get_context("fork"), _prepare_worker)
+        finally:
+            cv2.setNumThreads(threads)
 
 
 def _prepare_worker() -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 from PIL import Image
-from scipy.special import logit, softmax
+from scipy.special import softmax
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import Aspect, Head, Rejection
@@ -21,6 +21,7 @@ from acrosome_app.imaging.features.whole_cells import TailField, upright
 from acrosome_app.imaging.margins import photograph_area
 from acrosome_app.imaging.resampling import rescale
 from acrosome_app.io.frames import Frame
+from acrosome_app.quantification.checks import as_log_odds
 
 NETWORK_FILE = "tails-1.onnx"
 FORMS = ("plain", "proximal droplet", "distal droplet", "bent or coiled", "detached")
@@ -85,7 +86,7 @@ def measure(
     axes = np.where(turned, -axes, axes)
     outputs[:, FORM_ODDS.start] += _PLAIN_PRIOR_ODDS
     shares = softmax(outputs[:, FORM_ODDS], 1).astype(float)
-    odds, scale = logit(shares.clip(_SURE, 1 - _SURE)), np.full(len(heads), params.length_px)
+    odds, scale = as_log_odds(shares, _SURE), np.full(len(heads), params.length_px)
     features = np.column_stack([outputs[:, LEARNED], odds, turned, scale]).astype(np.float32)
     tailless = shares.argmax(1) == FORMS.index("detached")
     followed = (outputs[:, CLUTTER] < _MOST_CLUTTER) & (shares.max(1) > _LEAST_CERTAINTY)

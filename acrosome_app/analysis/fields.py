@@ -154,9 +154,10 @@ def with_assays(field: Field, pixels: Array, assays: Iterable[str], *, thumbnail
 
 
 def _holds_sperm(found: Detection, options: MeasureOptions) -> bool:
-    if sperm_count(found, options.optics):
+    optics, usual = options.optics, options.params
+    if sperm_count(found, optics):
         return True
-    return options.params is not None and resembles_sperm(found, options.params.length_px)
+    return usual is not None and resembles_sperm(found, optics, usual.length_px)
 
 
 def _is_among(head: Head, others: Iterable[Head]) -> bool:

@@ -56,10 +56,11 @@ _FEWEST_IN_CROWD = 10  # fewer could be of one size by chance
 _MOST_CRISP_PER_CONVINCING = 3  # in a crowd, neighbours hide many of the tails
 _CROWDED_OUT = (None, Rejection.OVERLAP)
 
-# A field's lone heads, when the rest of the sample shows sperm.
-_LONE_LOG_LENGTH_ERROR = np.log(1.3)
+# A field with no convincing tails, when the rest of the sample shows sperm.
+_MOST_LOG_LENGTH_ERROR = np.log(1.3)
 _LONE_SUPPORT = 0.85
-_LONE_SHARE_OF_OBJECTS = 0.25  # among many rejected objects, one may pass by chance
+_LEAST_SHARE_OF_OBJECTS = 0.25  # among many rejected objects, one may pass by chance
+_LEAST_ALIKE_SHARE = 0.5  # of several heads, which must be crisp ovals; damaged ones seldom are
 
 
 def _crisp(found: Detection, optics: Optics) -> Array:
@@ -115,19 +116,22 @@ def sperm_count(found: Detection, optics: Optics) -> int:
     return 0 if by_chance else int(sure.sum())
 
 
-def resembles_sperm(found: Detection, length_px: float) -> bool:
+def resembles_sperm(found: Detection, optics: Optics, length_px: float) -> bool:
     """The lesser proof that is asked of one field when the rest of its sample shows sperm.
 
-    A field's only head may be detached, ragged or blurred, and dropping those would bias the
-    result. So it need only be of the sample's size and lie on empty slide.
+    Its heads may all be detached, and its only head ragged or blurred too. Dropping those would
+    bias the result, so they need only be of the sample's size and lie on empty slide.
     """
     heads = found[np.flatnonzero(found.accepted)]
-    if not 0 < len(heads.shapes) <= _FEW_HEADS or is_busy(found):
+    count = len(heads.shapes)
+    if not count or count < _LEAST_SHARE_OF_OBJECTS * len(found.shapes) or is_busy(found):
         return False
-    alike = abs(np.log(heads.shapes.length / length_px)) < _LONE_LOG_LENGTH_ERROR
+    alike = abs(np.log(heads.shapes.length / length_px)) < _MOST_LOG_LENGTH_ERROR
     alike &= heads.metrics.surroundings < _BUSY_SURROUNDINGS
-    alike &= heads.metrics.support > _LONE_SUPPORT
-    return bool(alike.all() and len(alike) >= _LONE_SHARE_OF_OBJECTS * len(found.shapes))
+    if count <= _FEW_HEADS:
+        return bool((alike & (heads.metrics.support > _LONE_SUPPORT)).all())
+    alike &= _crisp(heads, optics) & (heads.shapes.slenderness > _LEAST_SLENDERNESS)
+    return bool(alike.mean() > _LEAST_ALIKE_SHARE)
 
 
 def is_busy(found: Detection) -> bool:

@@ -7,11 +7,13 @@ from PIL import Image, ImageDraw
 from scipy import ndimage as ndi
 from skimage import data as pictures
 
-from acrosome_app.analysis.simulated import heads_with_truth
+from acrosome_app.analysis.fields import MeasureOptions, measure_frame
+from acrosome_app.analysis.simulated import heads_with_truth, measure_simulated
 from acrosome_app.domain.heads import Fault, Rejection
-from acrosome_app.domain.optics import Optics, Setup, Species
+from acrosome_app.domain.optics import DetectionParams, Optics, Setup, Species
 from acrosome_app.imaging.detection.crops import detect_in_crop
 from acrosome_app.imaging.resampling import to_grey
+from acrosome_app.io.frames import Frame
 from acrosome_app.simulation.forms import Tail
 from acrosome_app.simulation.microscope import Microscope, Objective
 from tests.support import PHASE_SCOPE, SCOPE, centres, field_of, one_field
@@ -157,6 +159,20 @@ def test_detached_heads_coiled_tails_and_droplets_face_the_right_way(scope):
     heads = heads_with_truth(replace(scope, oddity_share=0.25), 100, seed=3)
     assert {cell.tail for _, cell in heads} == {Tail.PROXIMAL_DROPLET, Tail.COILED, Tail.DETACHED}
     assert np.mean([cell.local(*head.outline[0])[0] > 0.4 for head, cell in heads]) >= 0.97
+
+
+def test_a_field_of_detached_heads_counts_where_its_sample_shows_sperm():
+    scope = replace(SCOPE, forms={Tail.DETACHED: 1})
+    truth = one_field(scope)
+    clear = [true for true in truth.truth if true.visibility == "clear"]
+    assert len(measure_simulated(scope, truth).accepted) >= len(clear) > 5
+    assert Fault.NO_SPERM in field_of(truth.pixels).faults
+
+
+@pytest.mark.parametrize("name", ["camera", "coins", "gravel", "page", "text"])
+def test_another_picture_among_those_of_sperm_adds_no_heads(name):
+    options = MeasureOptions(SCOPE.optics, params=DetectionParams(SCOPE.optics, 45, bright=False))
+    assert measure_frame(options, Frame(getattr(pictures, name)()), name).accepted == ()
 
 
 @pytest.mark.parametrize("offset", [(0, 12), (20, 8), (0, 18), (35, 0), (8, 22)])

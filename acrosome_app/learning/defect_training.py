@@ -8,6 +8,7 @@ import numpy as np
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.labels import LabelledHead
 from acrosome_app.domain.models import Route
+from acrosome_app.learning.fit_checks import PlainFitChecks
 from acrosome_app.learning.grade_training import FEWEST_HEADS_A_GRADE
 from acrosome_app.learning.grader import GradedReference
 from acrosome_app.learning.holdout import assign_folds
@@ -27,7 +28,7 @@ def with_defects(
     if not model.defects:
         return model
     features, defects = model.features_of([head.head for head in heads]), dict(model.defects)
-    unproven = []
+    unproven, checks, tolerances = [], PlainFitChecks(model.reference), model.tolerances
     for name, start in model.defects.items():
         present = np.array([name in head.defects for head in heads])
         if np.bincount(present[drawn], minlength=2).min() < FEWEST_HEADS_A_GRADE:
@@ -44,5 +45,6 @@ def with_defects(
         networks, scores = fitted[best_route(trials, present[drawn])]
         reference = GradedReference(present[drawn].astype(int), groups[drawn], scores[drawn, None])
         defects[name] = DefectModel(networks, reference)
+        tolerances = checks.widened(tolerances, present[drawn])  # an animal may have only this one
     card = replace(model.card, unproven_defects=tuple(unproven))
-    return replace(model, card=card, defects=defects)
+    return replace(model, card=card, defects=defects, tolerances=tolerances)

@@ -72,6 +72,11 @@ class PlainFitChecks:
             name: max(test.tolerance(groups), _MIX_OF_DEFECTS) for name, test in self._tests.items()
         }
 
+    def widened(self, tolerances: dict[str, float], rows: Array) -> dict[str, float]:
+        """So that the features of just these reference cells would fit."""
+        excess = self._tests["features"].excess(rows)
+        return tolerances | {"features": max(tolerances["features"], excess)}
+
     def failed(
         self, scores: Array, features: Array, prevalence: float, tolerances: dict[str, float]
     ) -> set[str]:

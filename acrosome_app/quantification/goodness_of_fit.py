@@ -85,6 +85,12 @@ class GoodnessOfFitTest(ABC):
         usual = max(float(np.mean(excess)), 0)
         return float(max(usual + _TOLERATED_DEVIATIONS * spread, _LEAST_TOLERANCE_FACTOR * usual))
 
+    def excess(self, rows: Array) -> float:
+        """How far beyond chance these reference heads would lie, as a sample of their own."""
+        damaged = self._damaged[rows]
+        null = self._null_distribution(len(damaged), float(damaged.mean()), _DRAWS_PER_GROUP)
+        return self._observed(self._values[rows]) - float(null.mean())
+
     def _observed(self, values: Array) -> float:
         histograms = self._mixtures.histograms(values.reshape(-1, values.shape[-1]))
         return float(self._statistic(histograms[None])[0])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import solve
-from scipy.optimize import brentq
+from scipy.optimize import brentq, isotonic_regression
 from scipy.special import expit
 
 from acrosome_app.domain.arrays import Array
@@ -132,13 +132,13 @@ def likely_classes(scores: Array, samples: Array, fractions: Array) -> Array:
 
     They calibrate HDy and are no labels: of ten heads with odds of 3 in 10, any three are taken.
     """
-    bins = np.quantile(scores, np.arange(1, _BINS) / _BINS).searchsorted(scores)
+    edges = np.quantile(scores, np.arange(1, _BINS) / _BINS)
+    _, bins, sizes = np.unique(edges.searchsorted(scores), return_inverse=True, return_counts=True)
     prior = probabilities = np.clip(fractions, _LEAST_SHARE, 1 - _LEAST_SHARE)
     for _ in range(_UNMIXING_STEPS):  # expectation maximisation
-        intact, damaged = (
-            (np.bincount(bins, share) / share.sum())[bins]
-            for share in (1 - probabilities, probabilities)
-        )
+        # Damage rises with the score. Free bins would mix the classes by their noise.
+        rising = isotonic_regression(np.bincount(bins, probabilities) / sizes, weights=sizes).x
+        intact, damaged = (share[bins] / (sizes @ share) for share in (1 - rising, rising))
         probabilities = prior * damaged / (prior * damaged + (1 - prior) * intact)
     order = np.lexsort((scores, samples))
     classes = np.empty(len(scores), bool)

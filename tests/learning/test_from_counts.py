@@ -12,6 +12,7 @@ from acrosome_app.domain.known_samples import KnownSample, Shortcoming, design_s
 from acrosome_app.domain.labels import TrainingPlan
 from acrosome_app.domain.optics import Optics
 from acrosome_app.learning.from_counts import train_from_counts
+from acrosome_app.learning.proportions import likely_classes
 from acrosome_app.learning.training import train
 from acrosome_app.simulation.samples import simulate_sample
 from acrosome_app.storage.library import Library
@@ -117,3 +118,13 @@ def test_a_lamp_that_dims_with_the_true_percentage_is_not_learnt(fields):
     model = learnt([mixture(*numbered) for numbered in enumerate(FRACTIONS, 40)])
     assert reading(1) == pytest.approx(reading(0), abs=0.05)
     assert 0.1 < reading(1) < 0.4
+
+
+def test_scores_that_separate_the_classes_are_unmixed_into_those_classes():
+    samples, wrong = np.repeat(np.arange(len(FRACTIONS)), 60), []
+    fractions = np.array(FRACTIONS)[samples]
+    damaged = np.tile(np.arange(60), len(FRACTIONS)) < np.round(60 * fractions)
+    for seed in range(20):
+        scores = np.random.default_rng(seed).normal(10 * damaged, 1)
+        wrong.append(np.mean(likely_classes(scores, samples, fractions) != damaged))
+    assert np.mean(wrong) < 0.035

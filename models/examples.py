@@ -36,7 +36,6 @@ _FIELDS, _CELLS = 3, 3
 _FIELD_LENGTHS = (4.5, 3.5)  # twice as crowded as a usual field, so that tails often cross heads
 _LONGEST_HEAD_PX = 90  # a patch holds no more detail
 _BLURRED_SHARE = 0.17
-_VIDEO_SHARE = 0.3
 _MOST_SMEAR_LENGTHS = 0.07  # as the stage moves during one exposure
 _VIDEO_QUALITY = (35, 80)  # JPEG's, whose blocks stand in for a video codec's
 _SOFT_DEPTH_UM, _SOFT_DEPTH_SPREAD_UM = 0.62, 0.1
@@ -66,24 +65,23 @@ def as_video(pixels: Array, head_length_px: float, rng: np.random.Generator) -> 
 
 
 def _heads(seed: int) -> list[tuple[Array, int, float]]:
+    """Each head has two patches: one from a still, and one from a video."""
     rng = np.random.default_rng(seed)
     stained = rng.random() < _STAINED_SHARE
     scope, heads = _small(_microscope(stained, rng)), []
     for _ in range(_FIELDS):
         field = simulate_field(scope, rng.random(_CELLS) < 0.5, rng)
-        pixels = field.pixels
-        if rng.random() < _VIDEO_SHARE:
-            pixels = as_video(pixels, scope.head_length_px, rng)
-        grey = to_grey(pixels)
+        greys = to_grey(field.pixels), to_grey(as_video(field.pixels, scope.head_length_px, rng))
         for cell in (true.cell for true in field.truth if true.visibility != "edge"):
-            patch = network_patch(
-                grey,
-                complex(cell.x, cell.y),
-                cell.length_px * np.exp(1j * cell.angle),
-                bright=scope.heads_are_bright,
-                margin_px=MARGIN_PX,
-            )
-            heads.append((patch, list(Acrosome).index(cell.acrosome), _blur(cell, stained)))
+            centre, axis = complex(cell.x, cell.y), cell.length_px * np.exp(1j * cell.angle)
+            views = [
+                network_patch(
+                    grey, centre, axis, bright=scope.heads_are_bright, margin_px=MARGIN_PX
+                )
+                for grey in greys
+            ]
+            state = list(Acrosome).index(cell.acrosome)
+            heads.append((np.array(views), state, _blur(cell, stained)))
     return heads
 
 

@@ -1,8 +1,10 @@
 """Train the convolutional network that gives the learned features."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -10,13 +12,15 @@ from torch.nn import functional
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.features import LEARNED
-from acrosome_app.imaging.features.patches import NETWORK_HEAD_PX, PATCH_SHAPE
+from acrosome_app.imaging.features.patches import CENTRE, NETWORK_HEAD_PX, PATCH_SHAPE
 from acrosome_app.simulation.cells import Acrosome
 from models import training
+from models.examples import MARGIN_PX
 from models.training import Layer
 
-PASSES = 24
-_BANDS = 3  # along the head: apex, equator and base
+PASSES = 30
+_STRIDE = 16  # of all the layers together
+_VIDEO_SHARE = 0.35
 
 # The head finder's errors, as standard deviations.
 _SHIFT_LENGTHS, _TURN_RADIANS, _SCALE = 0.014, 0.045, 0.033
@@ -31,7 +35,7 @@ _BLUR_LOSS_WEIGHT, _STATE_LOSS_WEIGHT = 0.5, 0.5
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        rows, columns = (side // 8 for side in PATCH_SHAPE)
+        rows, columns = (math.ceil(side / _STRIDE) for side in PATCH_SHAPE)
         self.features = nn.Sequential(
             Layer(1, 16, stride=2, side=5),
             Layer(16, 16),
@@ -40,9 +44,14 @@ class Network(nn.Module):
             Layer(32, 32),
             Layer(32, 64, stride=2),
             Layer(64, 64),
-            nn.AvgPool2d((rows // _BANDS, columns)),
+            Layer(64, 96, stride=2),
+            Layer(96, 96),
+            nn.AvgPool2d((1, columns)),  # into bands along the head
             nn.Flatten(),
-            nn.Linear(64 * _BANDS, len(LEARNED)),
+            nn.Linear(96 * rows, 128, bias=False),
+            nn.BatchNorm1d(128),
+            nn.ReLU(),
+            nn.Linear(128, len(LEARNED)),
         )
         self.outputs = nn.Sequential(nn.ReLU(), nn.Linear(len(LEARNED), len(Acrosome) + 1))
 
@@ -55,44 +64,41 @@ class Network(nn.Module):
 def build(shards: Sequence[Path], checkpoint: Path, path: Path) -> None:
     torch.manual_seed(0)
     network = Network()
-    files = [dict(np.load(shard)) for shard in shards]
     patches, states, blur = (
-        torch.from_numpy(np.concatenate([file[name] for file in files]))
+        np.concatenate([np.load(shard)[name] for shard in shards])
         for name in ("patches", "states", "blur")
     )
 
-    def loss_of(rows: Array, _: np.random.Generator) -> Tensor:
-        varied = _varied(patches[rows]).to(memory_format=torch.channels_last)
+    def loss_of(rows: Array, rng: np.random.Generator) -> Tensor:
+        views = patches[rows, rng.binomial(1, _VIDEO_SHARE, len(rows))]
+        varied = _varied(views, rng).to(memory_format=torch.channels_last)
         with torch.autocast("cpu", torch.bfloat16):
             outputs = network(varied)
-        return _loss(outputs.float(), states[rows], blur[rows].float())
+        return _loss(outputs.float(), torch.tensor(states[rows]), torch.tensor(blur[rows]).float())
 
     training.train(network, loss_of, len(states), PASSES, checkpoint)
     training.export(network, PATCH_SHAPE, path)
 
 
-def _varied(patches: Tensor) -> Tensor:
+def _varied(patches: Array, rng: np.random.Generator) -> Tensor:
     """(heads, 1, 72, 48) standard scores, from bytes with a margin."""
-    count, (rows, columns) = len(patches), patches.shape[1:]
-    turn = _TURN_RADIANS * torch.randn(count) + torch.pi * (torch.rand(count) < _UPSIDE_DOWN_SHARE)
-    scale, mirror = 1 + _SCALE * torch.randn(count), torch.randn(count).sign()
-    cos, sin = scale * turn.cos(), scale * turn.sin()
-    shift = 2 * _SHIFT_LENGTHS * NETWORK_HEAD_PX * torch.randn(2, count)
-    height, width = PATCH_SHAPE
-    across = torch.stack([mirror * cos * width, -sin * height, shift[0]], 1) / columns
-    down = torch.stack([mirror * sin * width, cos * height, shift[1]], 1) / rows
-    grid = functional.affine_grid(torch.stack([across, down], 1), [count, 1, *PATCH_SHAPE], False)
-    cut = _standard(
-        functional.grid_sample(patches[:, None].float(), grid, "bicubic", "border", False)
-    )
+    count = len(patches)
+    turn = rng.normal(0, _TURN_RADIANS, count) + np.pi * (rng.random(count) < _UPSIDE_DOWN_SHARE)
+    step = rng.normal(1, _SCALE, count) * np.exp(1j * turn)
+    right, down = rng.choice([-1, 1], count) * step, 1j * step
+    shift = rng.normal(0, _SHIFT_LENGTHS * NETWORK_HEAD_PX, (count, 2)) @ [1, 1j]
+    corner = CENTRE + MARGIN_PX * (1 + 1j) + shift - right * CENTRE.real - down * CENTRE.imag
+    columns = np.column_stack([right, down, corner])
+    flags, border = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+    moved = [
+        cv2.warpAffine(patch, np.array([by.real, by.imag]), PATCH_SHAPE[::-1], None, flags, border)
+        for patch, by in zip(patches.astype(np.float32), columns, strict=True)
+    ]
+    cut = functional.layer_norm(torch.from_numpy(np.array(moved))[:, None], PATCH_SHAPE)
     bend, noise = torch.rand(2, count, 1, 1, 1)
     cut = cut + _MOST_BEND * (2 * bend - 1) * cut.clamp(-3, 3) ** 2
-    return _standard(cut + _MOST_ADDED_NOISE * noise**2 * torch.randn_like(cut))
-
-
-def _standard(patches: Tensor) -> Tensor:
-    spread, mean = torch.std_mean(patches, (2, 3), keepdim=True)
-    return (patches - mean) / (spread + 1e-6)
+    cut = cut + _MOST_ADDED_NOISE * noise**2 * torch.randn_like(cut)
+    return functional.layer_norm(cut, PATCH_SHAPE)
 
 
 def _loss(outputs: Tensor, states: Tensor, blur: Tensor) -> Tensor:

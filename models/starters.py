@@ -31,7 +31,7 @@ Slide = list[tuple[Head, Cell]]
 HEADS_A_SLIDE = 24  # few, because slides differ far more than the heads of one slide
 USUAL_BLURRED_SHARE = 1 / 6  # as among real heads at 100x
 VIDEO_SHARE = 0.15
-SHARP_HEADS_LEFT_OUT = {Optics.PHASE: 0.08, Optics.STAINED: 0.02}
+SHARP_HEADS_LEFT_OUT = {Optics.PHASE: 0.08, Optics.STAINED: 0.01}
 """Blur is plain to see in a stain, where a stricter gate would only drop more damaged heads."""
 GRADES = {
     Acrosome.RAGGED: "DAR",

@@ -1,5 +1,7 @@
 """Simulated slides of whole cells, whose every defect is known."""
 
+from dataclasses import replace
+
 from acrosome_app.domain.calls import CLASSES, Answer, Mark
 from acrosome_app.domain.optics import Species
 from acrosome_app.readings.joint_count import JointCount, counted_together
@@ -22,8 +24,9 @@ _KEYS = {
 class Slide:
     """Its acrosomes are nearly all intact."""
 
-    def __init__(self, folder, shares, cells=120, seed=5, head_px=36):
+    def __init__(self, folder, shares, cells=120, seed=5, head_px=36, fields=None):
         scope = morphology_cells.microscope(3, shares, Species.BOAR, Preparation.WET, head_px)
+        scope = replace(scope, cells_per_field=cells // fields) if fields else scope
         self.folder = write_sample(folder, cells, 0.04, seed, scope)
         self.fields = simulated_fields(cells, 0.04, seed, scope)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-FEATURE_VERSION = 3
+FEATURE_VERSION = 4
 """It adds the network's columns to version 1. A change to what any measures needs a new version."""
 
 TEXTURE = range(20)
@@ -24,9 +24,9 @@ LEARNED = range(CONDITIONS.stop, CONDITIONS.stop + 32)
 """From a convolutional network that has learnt acrosomes on simulated heads."""
 BLUR = LEARNED.stop
 """That network's log odds that the head is out of focus."""
-FEATURE_COUNTS = {1: CONDITIONS.stop, 3: BLUR + 1}
+FEATURE_COUNTS = {1: CONDITIONS.stop, 4: BLUR + 1}
 """By version. A head is measured in version 1, and gains the rest when a model needs it.
-Version 2 was another network's, which no release had."""
+Versions 2 and 3 were other networks', which no release had."""
 
 
 class FeatureSet(StrEnum):

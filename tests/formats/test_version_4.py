@@ -14,7 +14,7 @@ from acrosome_app.lab.lab import Lab
 from acrosome_app.storage.model_file import load_model
 
 FORMATS = Path(__file__).parent
-NUMBER, SCORES = "20261227-6DB2CEDB", [0.9999, 0.0009, 0.0001, 0.9998, 0.0072, 1.0]
+NUMBER, SCORES = "20261227-6DB2CEDB", [0.9999, 0.0008, 0.0001, 0.9998, 0.0026, 1.0]
 
 
 def test_a_model_of_another_networks_features_is_refused():

@@ -11,7 +11,7 @@ from tests.whole_cells import POOR, Slide
 
 @pytest.fixture(scope="module")
 def poor(tmp_path_factory):
-    return Slide(tmp_path_factory.mktemp("poor"), POOR)
+    return Slide(tmp_path_factory.mktemp("poor"), POOR, fields=8)
 
 
 def test_it_stays_out_of_sight_until_it_is_asked_for(user, poor):

@@ -61,7 +61,7 @@ def test_saving_again_stores_new_features_with_their_version(lab, small):
     assert (head.features_version, head.features.tolist()) == (1, heads[0].features.tolist())
     lab.editor.change(record.number, lab.editor.judged)
     again = lab.records.load(record.number).analysis.sample.fields[0].heads[0]
-    assert again.features_version == 3
+    assert again.features_version == 4
     assert again.features == pytest.approx(first.heads[0].features, abs=1e-4)
 
 

@@ -40,9 +40,9 @@ def test_a_head_and_its_mirror_image_have_the_same_features(labelled):
 
 def test_a_heads_features_do_not_depend_on_the_heads_beside_it(labelled):
     heads = [replace(one.head) for one in labelled[:40]]
-    together = learned.feature_table(heads, 3)
-    assert together.shape == (40, FEATURE_COUNTS[3])
-    assert learned.feature_table(heads[35:36], 3)[0] == pytest.approx(together[35], abs=1e-4)
+    together = learned.feature_table(heads, 4)
+    assert together.shape == (40, FEATURE_COUNTS[4])
+    assert learned.feature_table(heads[35:36], 4)[0] == pytest.approx(together[35], abs=1e-4)
 
 
 def test_one_changed_weight_is_noticed(network_file, acrosome, small):

@@ -51,7 +51,7 @@ def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home,
         "guided count",
         False,
     )
-    assert content["count"] == {"by": "Tech", "called": 30, "damaged": 0, "cannot_tell": 0}
+    assert content["count"] == {"by": "Tech", "called": 25, "damaged": 0, "cannot_tell": 0}
     assert content["model_reading"]["damaged_percent"] == pytest.approx(5, abs=5)
     signed = stud.signed(lab, record)
     for name in ("a.pdf", "a.csv"):
@@ -59,13 +59,13 @@ def test_a_new_laboratory_gets_a_signed_verdict_that_says_what_it_rests_on(home,
     (page,) = pdf_pages(tmp_path / "a.pdf")
     expected = (
         "Pass",
-        "Guided count by Tech: 0 damaged of 30 heads",
+        "Guided count by Tech: 0 damaged of 25 heads",
         "boar-stained reads",
         "HD curve",
     )
     assert [text for text in expected if text not in page] == []
     (row,) = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
-    assert (row["basis"], row["counted_by"], row["heads_called"]) == ("guided count", "Tech", "30")
+    assert (row["basis"], row["counted_by"], row["heads_called"]) == ("guided count", "Tech", "25")
 
 
 def test_starting_again_gives_no_second_draw(lab, small):

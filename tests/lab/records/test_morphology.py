@@ -34,7 +34,7 @@ INTACT = Answer(Mark.INTACT)
 
 @pytest.fixture(scope="session")
 def poor(tmp_path_factory):
-    return Slide(tmp_path_factory.mktemp("poor"), POOR)
+    return Slide(tmp_path_factory.mktemp("poor"), POOR, fields=8)
 
 
 @pytest.fixture(scope="session")

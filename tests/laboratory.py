@@ -17,7 +17,7 @@ from tests.support import SCOPE, analysed, count_by_eye, truth_of, write_sample
 ODD_SCOPE = replace(
     SCOPE,
     morphology=replace(
-        SCOPE.head, ridge=1.2, apical_segment=0.6, acrosome=0.7, thinning=-0.5, rim=0.7
+        SCOPE.head, ridge=1.2, apical_segment=0.6, acrosome=0.7, thinning=-0.56, rim=0.7
     ),
 )
 FRACTIONS = (0.45, 0.05, 0.35, 0.08, 0.55, 0.3, 0.1, 0.4, 0.25, 0.5, 0.15, 0.35, 0.05, 0.45, 0.3)

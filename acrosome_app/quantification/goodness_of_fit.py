@@ -70,13 +70,12 @@ class GoodnessOfFitTest(ABC):
         excess, noise = [], []
         for group in np.unique(groups):
             own = groups == group
-            size = int(own.sum())
             rest = self._damaged[~own]
-            if size < _FEWEST_IN_GROUP or rest.all() or not rest.any():
+            if own.sum() < _FEWEST_IN_GROUP or rest.all() or not rest.any():
                 continue
             large = own.mean() > _LARGE_GROUP_SHARE
             test = type(self)(self._values[~own], rest) if large else self
-            null = test._null_distribution(size, float(self._damaged[own].mean()), _DRAWS_PER_GROUP)
+            null = test._by_chance(self._damaged[own])
             excess.append(test._observed(self._values[own]) - null.mean())
             noise.append(null.var())
         if len(excess) < 2:
@@ -87,9 +86,12 @@ class GoodnessOfFitTest(ABC):
 
     def excess(self, rows: Array) -> float:
         """How far beyond chance these reference heads would lie, as a sample of their own."""
-        damaged = self._damaged[rows]
-        null = self._null_distribution(len(damaged), float(damaged.mean()), _DRAWS_PER_GROUP)
+        null = self._by_chance(self._damaged[rows])
         return self._observed(self._values[rows]) - float(null.mean())
+
+    def _by_chance(self, damaged: Array) -> Array:
+        """The statistic for groups that have as many heads of each class as these labels."""
+        return self._null_distribution(len(damaged), float(damaged.mean()), _DRAWS_PER_GROUP)
 
     def _observed(self, values: Array) -> float:
         histograms = self._mixtures.histograms(values.reshape(-1, values.shape[-1]))
@@ -130,15 +132,19 @@ class Misfit(GoodnessOfFitTest):
         return np.r_[_OUTER_BIN_SHARE, shares, 1 - _OUTER_BIN_SHARE]
 
     def _statistic(self, histograms: Array) -> Array:
-        return self._mixtures.squared_distances(histograms).mean(0).min(1)
+        return self._mixtures.mean_squared_distances(histograms).min(1)
 
 
 class WorstMisfit(Misfit):
     """That of the few columns that fit worst. The mean of many would hide a change in a few."""
 
     def _statistic(self, histograms: Array) -> Array:
-        distances = self._mixtures.squared_distances(histograms)
-        return np.partition(distances, -_WORST_COLUMNS, 0)[-_WORST_COLUMNS:].mean(0).min(1)
+        return np.array([self._worst(sample) for sample in histograms])
+
+    def _worst(self, sample: Array) -> float:
+        """One sample's table stays in the processor's cache, which those of all the draws leave."""
+        distances = self._mixtures.squared_distances(sample[None])[:, 0]
+        return float(np.sort(distances, 0)[-_WORST_COLUMNS:].mean(0).min())
 
 
 class Committee(GoodnessOfFitTest):

@@ -44,8 +44,8 @@ class _PublishedHDy(HDy):
     def curve(self, scores: ArrayLike) -> tuple[Array, Array]:
         self._require_fit()
         histograms = self._mixtures.histograms(self._checked(scores).reshape(-1, 1))
-        squared = self._mixtures.squared_distances(histograms[None])[:, 0]
-        return self._mixtures.grid, np.sqrt(squared.mean(0))
+        squared = self._mixtures.mean_squared_distances(histograms[None])[0]
+        return self._mixtures.grid, np.sqrt(squared)
 
     def _fit(self, intact: Array, damaged: Array) -> None:
         require_difference(intact, damaged)

@@ -51,6 +51,11 @@ class Mixtures:
         distances += 2
         return np.maximum(distances, 0, out=distances)
 
+    def mean_squared_distances(self, histograms: Array) -> Array:
+        """(samples, grid): their mean over the views, which needs no table for each view."""
+        overlaps = np.tensordot(np.sqrt(histograms), self._roots) / len(self.edges)
+        return np.maximum(2 - 2 * overlaps, 0)
+
     def nearest(self, histograms: Array) -> Array:
         """(views, samples): the prevalence of the nearest mixture."""
         return self.grid[self._overlaps(histograms).argmax(2)]

@@ -36,6 +36,7 @@ _LEAST_PROMISING_STEP_SHARE = 0.1  # of the field's typical step
 # Clutter compares samples that lie 4/12 of a head apart along each axis.
 _CLUTTER_SAMPLES_PER_HEAD = 12
 _CLUTTER_LAG_SAMPLES = 4
+_ENOUGH_CLUTTER_ROWS = 80  # with as many columns, they place the median to about 2%
 _HALO_REACH = 2.0
 """In radii of the head."""
 
@@ -115,12 +116,14 @@ def _clutter(flat: Flattened, heads: Ellipses) -> float:
     step = max(1, round(flat.length_px / _CLUTTER_SAMPLES_PER_HEAD))
     sparse = flat.signal[::step, ::step]
     lag = _CLUTTER_LAG_SAMPLES
-    differences = sparse[lag:, lag:] - sparse[:-lag, :-lag]
+    stride = max(1, min(sparse.shape) // _ENOUGH_CLUTTER_ROWS)
+    here, there = np.s_[lag::stride, lag::stride], np.s_[:-lag:stride, :-lag:stride]
+    differences = sparse[here] - sparse[there]
     if len(heads) == 1:  # in a close-up of one cell, its own halo fills much of the picture
         rows, columns = step * np.indices(sparse.shape)
         beyond_halo = heads.radius_of((columns + 1j * rows).reshape(1, -1)) > _HALO_REACH
         away = beyond_halo.reshape(sparse.shape)
-        if (both_away := away[lag:, lag:] & away[:-lag, :-lag]).any():
+        if (both_away := away[here] & away[there]).any():
             differences = differences[both_away]
     return float(np.median(abs(differences)) / np.sqrt(2)) if differences.size else 0.0
 

@@ -47,11 +47,9 @@ def solid_seeds(signal: Array, length_px: float) -> Ellipses:
     heights = relief[rows, columns]
     floor = max(floor, _SOLID_FLOOR_OF_TYPICAL * typical(heights))
     rows, columns = rows[heights > floor], columns[heights > floor]
-    markers = np.zeros(bodies.shape, np.int32)
-    markers[rows, columns] = 1 + np.arange(len(rows))
-    basins = watershed(-relief, markers, mask=(bodies > floor) | (markers > 0))
-    y, x = divmod(np.flatnonzero(basins > 0), basins.shape[1])
-    owner = basins[y, x] - 1
+    matter = bodies > floor
+    matter[rows, columns] = True
+    y, x, owner = basins(relief, matter, rows, columns)
 
     points = rescale(x + 1j * y, bodies.shape, signal.shape)
     ceiling = _MOST_WEIGHT_OF_PEAK * relief[rows, columns][owner]
@@ -65,6 +63,17 @@ def solid_seeds(signal: Array, length_px: float) -> Ellipses:
     centre = mean(points)
     heading = np.exp(0.5j * np.angle(mean((points - centre[owner]) ** 2)))
     return Ellipses.typical(centre, heading, length_px)
+
+
+def basins(relief: Array, mask: Array, rows: Array, columns: Array) -> tuple[Array, Array, Array]:
+    """Row, column and peak of each pixel of the mask that drains to one of these peaks."""
+    # The watershed pays for every pixel, so each run of empty rows or columns is cut down to one.
+    ys, xs = (np.flatnonzero(used | np.roll(used, 1)) for used in (mask.any(1), mask.any(0)))
+    markers = np.zeros((len(ys), len(xs)), np.int32)
+    markers[ys.searchsorted(rows), xs.searchsorted(columns)] = 1 + np.arange(len(rows))
+    labels = watershed(-relief[ys].take(xs, 1), markers, mask=mask[ys].take(xs, 1))
+    y, x = divmod(np.flatnonzero(labels > 0), len(xs))
+    return ys[y], xs[x], labels[y, x] - 1
 
 
 def ring_seeds(signal: Array, length_px: float) -> Ellipses:

@@ -18,7 +18,7 @@ from acrosome_app.imaging.margins import photograph_area
 from acrosome_app.imaging.resampling import to_grey
 from acrosome_app.io.frames import Frame
 
-_MOST_AT_ONCE = 64  # heads described together, which bounds the memory that they take
+_MOST_AT_ONCE = 24  # heads described together; more leave the processor's cache
 _PINK_OVER_NOISE = 3.5
 """Real pink heads stand 4 times above the colour noise of the slide."""
 

@@ -10,7 +10,7 @@ LEVELS = 16
 _DIRECTIONS = 4
 _PROPERTIES = 4
 _I, _J = (index.ravel() for index in np.indices((LEVELS, LEVELS)))
-_MOMENTS = np.column_stack([(_I - _J) ** 2, 1 / (1 + (_I - _J) ** 2), _I, _I**2, _I * _J])
+_MOMENTS = np.array([(_I - _J) ** 2, 1 / (1 + (_I - _J) ** 2), _I, _I**2, _I * _J], np.float32)
 
 
 def wavelet_cooccurrence(patches: Array, masks: Array) -> Array:
@@ -31,37 +31,33 @@ def _statistics(images: Array, masks: Array) -> Array:
     bands, count = images.shape[:2]
     padded = np.pad(masks, ((0, 0), (1, 1), (1, 1)))
     inside = np.flatnonzero(padded)
-    sizes = masks.sum((1, 2))
-    owner = np.repeat(np.arange(count), sizes)
-    starts = np.minimum(np.cumsum(sizes) - sizes, len(inside) - 1)
-    stride = padded.shape[2]
-    result = np.zeros((bands, count, _PROPERTIES))
     if not len(inside):
-        return result
-    # Pixels outside the mask get one more level, whose row and column are then dropped.
-    grid = np.full(padded.size, LEVELS, np.int32)
-    neighbours = inside + np.array([1, stride + 1, stride, stride - 1])[:, None]
-    # Each head and direction has its own matrix, and one bincount fills them all.
-    matrix_size = LEVELS * (LEVELS + 1)
-    matrix_starts = (owner * _DIRECTIONS + np.arange(_DIRECTIONS)[:, None]) * matrix_size
-    for band, image in enumerate(images):
+        return np.zeros((bands, count, _PROPERTIES))
+    sizes, stride = masks.sum((1, 2)), padded.shape[2]
+    starts = np.minimum(np.cumsum(sizes) - sizes, len(inside) - 1)
+    # Pixels outside the mask get one more level, whose column is then dropped.
+    grid = np.full(padded.size, LEVELS, np.uint8)
+    # The heads' matrices are stacked, so that one bincount fills them all.
+    first_rows = np.repeat(LEVELS * np.arange(count), sizes)
+    counts = np.empty((bands, _DIRECTIONS, count * LEVELS * (LEVELS + 1)), np.float32)
+    for image, own_counts in zip(images, counts, strict=True):
         values = image[masks]
         low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
         scale = (LEVELS - 1e-3) / np.maximum(high - low, 1e-9)
-        levels = ((values - low[owner]) * scale[owner]).astype(np.int32)
+        levels = ((values - low.repeat(sizes)) * scale.repeat(sizes)).astype(np.uint8)
         grid[inside] = levels
-        codes = matrix_starts + (levels * (LEVELS + 1) + grid.take(neighbours))
-        counts = np.bincount(codes.ravel(), minlength=count * _DIRECTIONS * matrix_size)
-        matrices = counts.reshape(-1, LEVELS, LEVELS + 1)[..., :LEVELS].astype(np.float32)
-        properties = _properties(matrices + matrices.swapaxes(1, 2))
-        result[band] = properties.reshape(count, _DIRECTIONS, _PROPERTIES).mean(1)
-    return result
+        rows = (first_rows + levels) * (LEVELS + 1)
+        for pairs, step in zip(own_counts, (1, stride + 1, stride, stride - 1), strict=True):
+            pairs[:] = np.bincount(rows + grid[step:].take(inside), minlength=len(pairs))
+    matrices = counts.reshape(-1, LEVELS, LEVELS + 1)[..., :LEVELS]
+    properties = _properties(matrices + matrices.swapaxes(1, 2))
+    return properties.reshape(bands, _DIRECTIONS, count, _PROPERTIES).mean(1)
 
 
 def _properties(matrices: Array) -> Array:
     flat = matrices.reshape(len(matrices), -1)
     pairs = np.maximum(flat.sum(1), 1)
-    contrast, homogeneity, mean, square, product = (flat @ _MOMENTS).T / pairs
+    contrast, homogeneity, mean, square, product = (_MOMENTS @ flat.T).astype(float) / pairs
     variance = square - mean**2
     correlation = np.where(variance > 1e-9, (product - mean**2) / np.maximum(variance, 1e-9), 1)
     energy = np.sqrt(np.einsum("ij,ij->i", flat, flat)) / pairs

@@ -223,7 +223,7 @@ def _at_best_scale(options: MeasureOptions, frame: Frame, view: View) -> _Sighti
         stated = frame.um_per_px and options.setup.species.head_length_um / frame.um_per_px
         if stated and abs(np.log(stated / params.length_px)) > _WRONG_SCALE:
             heads_to_beat = max(0, heads - 1)  # its own pixel size decides a tie
-        elif _suits(found, optics):
+        elif _suits(found, heads):
             return usual
         else:
             heads_to_beat = heads + 1  # one more head at another scale is more likely debris
@@ -234,9 +234,9 @@ def _at_best_scale(options: MeasureOptions, frame: Frame, view: View) -> _Sighti
     return usual
 
 
-def _suits(found: Detection, optics: Optics) -> bool:
+def _suits(found: Detection, heads: int) -> bool:
     wrong_size = found.rejections.count(Rejection.SMALL) + found.rejections.count(Rejection.LARGE)
-    return sperm_count(found, optics) > wrong_size / _WRONG_SIZES_FOR_EACH_HEAD
+    return heads > wrong_size / _WRONG_SIZES_FOR_EACH_HEAD
 
 
 def _scale_error(found: Detection, length_px: float) -> float:

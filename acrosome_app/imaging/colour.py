@@ -22,12 +22,18 @@ _WHITE = 0.6
 def glows(pixels: Array) -> bool:
     """Whether it is a fluorescence image: a black field, or a dark one with coloured heads."""
     sparse = np.atleast_3d(pixels)[::_SAMPLING_STRIDE_PX, ::_SAMPLING_STRIDE_PX]
-    sparse = sparse.reshape(-1, sparse.shape[2]).astype(np.float32)
-    light = sparse.max(1)
+    channels = np.moveaxis(sparse, 2, 0).astype(np.float32, "C")
+    light = channels.max(0)
     peak = np.quantile(light, _BRIGHTEST_QUANTILE)
-    colour, ground = sparse[light >= peak].mean(0), np.median(light)
-    is_white = colour.min() > _WHITE * colour.max() and np.ptp(sparse, axis=1).any()
+    colour, ground = channels[:, light >= peak].mean(1), np.median(light)
+    is_white = colour.min() > _WHITE * colour.max() and not is_grey(pixels)
     return bool(ground < (_BLACK_FIELD if is_white else _DARK_FIELD) * peak)
+
+
+def is_grey(pixels: Array) -> bool:
+    """Whether it has no colour, even if it is stored with three channels."""
+    sparse = np.atleast_3d(pixels)[::_SAMPLING_STRIDE_PX, ::_SAMPLING_STRIDE_PX]
+    return all(np.array_equal(sparse[..., 0], channel) for channel in np.moveaxis(sparse, 2, 0))
 
 
 def any_dye(pixels: Array) -> Array | None:

@@ -27,7 +27,7 @@ def is_mask(pixels: Array) -> bool:
     layers = np.atleast_3d(pixels)
     step = max(1, min(layers.shape[:2]) // _SAMPLES_PER_SIDE)
     sparse = layers[::step, ::step].reshape(-1, layers.shape[2])
-    ground = np.sort(sparse, axis=0)[len(sparse) // 2]
+    ground = np.sort(sparse, axis=0, kind="stable")[len(sparse) // 2]  # a radix sort, for bytes
     if np.mean((sparse == ground).all(1)) < _LEAST_GROUND_SHARE:
         return False
     top, left = (max(0, (side - _LARGEST_SIDE_PX) // 2) for side in layers.shape[:2])

@@ -7,7 +7,7 @@ import numpy as np
 
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.heads import Head
-from acrosome_app.imaging.colour import glows
+from acrosome_app.imaging.colour import glows, is_grey
 
 _RED, _GREEN = 0, 1
 _EOSIN_IN_RED = 1 / 3
@@ -43,10 +43,6 @@ def may_be_eosin(pixels: Array) -> bool:
 
 def may_be_fluorescence(pixels: Array) -> bool:
     return glows(pixels) and not is_grey(pixels)
-
-
-def is_grey(pixels: Array) -> bool:
-    return not np.ptp(pixels[::4, ::4], axis=2).any()
 
 
 def without_eosin(pixels: Array) -> Array:

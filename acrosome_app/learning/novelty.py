@@ -26,7 +26,7 @@ class NoveltyDetector:
 
     def __init__(self, features: Array, groups: Array) -> None:
         names, sizes = np.unique(groups, return_counts=True)
-        conditions = features[:, _COLUMNS]
+        conditions = _conditions(features)
         self._slides = np.array(
             [np.median(conditions[groups == name], 0) for name in names[sizes >= _FEWEST_HEADS]]
         )
@@ -36,7 +36,7 @@ class NoveltyDetector:
         if len(self._slides) < _FEWEST_SLIDES:
             return False
         unit, slides, usual = self._spacing
-        heads = features[:, _COLUMNS] / unit
+        heads = _conditions(features) / unit
         counting_noise = _COUNTING_STANDARD_ERRORS * np.sqrt(heads.var(0).sum() / len(heads))
         nearest = np.linalg.norm(slides - np.median(heads, 0), axis=1).min()
         return bool(nearest > np.hypot(usual, counting_noise))
@@ -50,3 +50,11 @@ class NoveltyDetector:
         to_neighbour = np.sort(distances, 1)[:, 1]  # the nearest of all is the slide itself
         usual = max(float(np.quantile(to_neighbour, _NEIGHBOUR_QUANTILE)), 1)
         return unit, slides, _MARGIN * usual
+
+
+def _conditions(features: Array) -> Array:
+    """A halo below zero is none: JPEG's blocks can bias the background by that much."""
+    conditions = features[:, _COLUMNS]
+    halo = _COLUMNS.index(HALO)
+    conditions[:, halo] = np.maximum(conditions[:, halo], 0)
+    return conditions

@@ -6,6 +6,7 @@ from PIL import Image
 from scipy import ndimage as ndi
 from skimage.draw import polygon2mask
 
+from acrosome_app import api
 from acrosome_app.analysis.analyser import Analyser, measure_for
 from acrosome_app.analysis.fields import MeasureOptions
 from acrosome_app.analysis.measuring import measure, measure_surveyed
@@ -35,6 +36,13 @@ def test_stained_boar_heads_are_found_and_scored(data, home, tmp_path):
     found = against_reference(folder, analysis.sample, analysis.scores, tmp_path)
     assert min(found["recall"], found["precision"], found["auc"]) >= 0.97
     assert found["recall_damaged"] >= 0.96
+
+
+@pytest.mark.parametrize("turn", [np.flipud, np.fliplr, np.rot90])
+def test_boar_fields_fit_the_starter_whichever_way_up_they_are(data, home, turn):
+    fields = [np.asarray(Image.open(path)) for path in (data / "boar-stained/400x").iterdir()]
+    result = api.analyse(list(map(turn, fields)), "boar-stained", assays=ACROSOME)
+    assert result.reliable
 
 
 def test_bull_heads_are_found_in_phase_contrast(data, acrosome, tmp_path):

@@ -108,4 +108,7 @@ def _measure_recording(
         except UnreadableImageError as error:
             skipped.append(SkippedFile(name, error.reason))
         fields += (future.result() for future in pending)
-    return [*sorted(fields, key=lambda field: field.page), *skipped]
+    distinct: dict[str, Field] = {}  # a frame that comes again is nobody's copy
+    for field in sorted(fields, key=lambda field: field.page):
+        distinct.setdefault(field.digest, field)
+    return [*distinct.values(), *skipped]

@@ -57,6 +57,13 @@ def test_each_cell_of_a_sweep_counts_once_and_its_frame_is_found_again(tmp_path,
         assert np.mean(abs(pixels_of(field) - sweeps.frames()[field.page - 1].astype(int))) < 4
 
 
+def test_a_frame_that_a_video_repeats_is_not_reported_as_a_copy(tmp_path):
+    here, there = (sweeps.sweep().strip[:, x : x + 320] for x in (0, 400))
+    sample = sample_of(written(tmp_path / "back.avi", [here] * 12 + [there] * 12 + [here] * 12))
+    assert len(sample.fields) == 2
+    assert not sample.duplicates
+
+
 def test_probing_and_showing_a_field_decode_little(tmp_path, decoded):
     path = written(tmp_path / "long.avi", [sweeps.frames()[0]] * 600 + sweeps.frames()[-1:] * 4)
     assert finish(survey([path], Setup())).optics is Optics.STAINED

@@ -9,20 +9,25 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from acrosome_app.analysis.views import View
 from acrosome_app.domain.optics import DetectionParams, Optics
 from acrosome_app.imaging.detection.detector import detect
+from acrosome_app.imaging.features.learned import NETWORK_FILE, load_network, with_learned_features
 from acrosome_app.imaging.features.patches import cut_patches
 from acrosome_app.imaging.features.texture import wavelet_cooccurrence
 from acrosome_app.imaging.resampling import to_grey
+from acrosome_app.io.images import read_frames
 from benchmarks.common import ACROSOME, DATA, ROOT, SHARED, seconds, shared_tool, table
 
 LENGTHS_PX = {"400x": 37, "1000x": 90}
@@ -138,6 +143,28 @@ def feature_ratio() -> float:
     return theirs / seconds(lambda: wavelet_cooccurrence(patches.signal, patches.masks), 7)
 
 
+def stage_shares(folder: Path, zoom: str, whole_seconds: float) -> str:
+    """Each stage is timed by itself. The rest is the survey, matching repeats, and the checks."""
+    params = DetectionParams(Optics.STAINED, LENGTHS_PX[zoom], bright=False)
+    imports: Command = [sys.executable, "-c", "import acrosome_app.api, acrosome_app.cli.app"]
+    spent: Counter[str] = Counter()
+
+    def timed(stage: str, function: Callable[..., Any], *values: Any, **options: Any) -> Any:
+        began, result = time.perf_counter(), function(*values, **options)
+        spent[stage] += time.perf_counter() - began
+        return result
+
+    cv2.setNumThreads(1)
+    load_network(NETWORK_FILE)
+    timed("imports", duration, imports, 1)
+    for path in folder.iterdir():
+        view = timed("reading", View.of, timed("reading", next, read_frames(path)), params.optics)
+        found = timed("finding heads", view.detect, params)
+        heads = timed("describing them", view.heads, found, params, thumbnails=False)
+        timed("the network", with_learned_features, heads)
+    return ", ".join(f"{stage} {taken / whole_seconds:.0%}" for stage, taken in spent.items())
+
+
 def ceiling(folder: Path) -> float:
     """What this machine's second core adds to two runs of the baseline that share nothing."""
 
@@ -160,6 +187,7 @@ def short_runs(folder: Path) -> Rows:
         times = f"{cpu:.1f} s against {theirs:.1f} s of processor time"
         yield f"60 fields at {zoom}, one core", f"{theirs / cpu:.1f}x faster ({times})"
         yield f"60 fields at {zoom}, two cores against one", f"{on_one / on_two:.2f}x"
+        yield f"60 fields at {zoom}, shares of one core's time", stage_shares(sixty, zoom, on_one)
         both = [*ours(sixty), "--assay", "morphology"]
         with_tails = min(elapsed_and_cpu(both, 1)[1] for _ in range(ROUNDS))
         yield f"60 fields at {zoom}, morphology adds", f"{with_tails / cpu - 1:.0%}"

@@ -1,5 +1,7 @@
 import pytest
 
+from acrosome_app.gui.app import use_language
+from acrosome_app.text.translation import ENGLISH
 from tests.gui.user import User
 
 
@@ -10,3 +12,5 @@ def user(qtbot, monkeypatch):
     user = User(qtbot, monkeypatch)
     yield user
     user.quit()
+    monkeypatch.delenv("ACROSOME_LANGUAGE", raising=False)
+    use_language(ENGLISH)  # a window sets it for the whole process

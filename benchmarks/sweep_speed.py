@@ -10,6 +10,7 @@ import numpy as np
 from acrosome_app.domain.arrays import Array
 from acrosome_app.domain.optics import Optics
 from acrosome_app.io.video import Video, decode, write_video
+from acrosome_app.system.parallel import cores
 from benchmarks.common import ACROSOME, table
 from benchmarks.speed import duration_and_memory
 from benchmarks.sweep import SIZE_PX, simulated_sweep
@@ -43,7 +44,7 @@ def main() -> None:
         rows = [row(short), row(long)]
     title = f"A simulated sweep of {SIZE_PX[0]} × {SIZE_PX[1]} at {_PER_SECOND} frames a second"
     header = "plays for", "time over that", "processor time over that", "peak memory"
-    table(f"{title}, on two cores", header, rows)
+    table(f"{title}; cores: {min(2, cores())}", header, rows)
 
 
 if __name__ == "__main__":

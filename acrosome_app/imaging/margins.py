@@ -25,34 +25,27 @@ _EVIDENT_STEP_RATIO = 3  # an edge is a step between rows this many times the us
 
 def photograph_area(picture: Array) -> tuple[slice, slice]:
     """The rows and columns that the camera took: all of them, unless a margin is evident."""
-    rows = _photographed_rows(_some_columns(picture))
-    columns = _photographed_rows(_some_rows(picture[rows]).T)
+    rows = _photographed_rows(picture)
+    columns = _photographed_rows(picture[rows].swapaxes(0, 1))
     if columns.stop - columns.start < picture.shape[1]:
-        rows = _photographed_rows(_some_columns(picture[:, columns]))
+        rows = _photographed_rows(picture[:, columns])
     return rows, columns
 
 
-def _some_rows(picture: Array) -> Array:
-    return to_grey(picture[:: max(1, len(picture) // _SAMPLES_PER_LINE)])
-
-
-def _some_columns(picture: Array) -> Array:
-    return to_grey(picture[:, :: max(1, picture.shape[1] // _SAMPLES_PER_LINE)])
-
-
-def _photographed_rows(samples: Array) -> slice:
+def _photographed_rows(picture: Array) -> slice:
+    samples = to_grey(picture[:, :: max(1, picture.shape[1] // _SAMPLES_PER_LINE)])
     texture = np.mean(samples[:, _LAG_SAMPLES:] != samples[:, :-_LAG_SAMPLES], axis=1)
     texture /= max(np.quantile(texture, _PHOTOGRAPH_QUANTILE), _LEAST_PHOTOGRAPH_TEXTURE)
     changes = np.flatnonzero(np.diff(texture > _MOST_MARGIN_TEXTURE, prepend=False, append=False))
     runs = changes.reshape(-1, 2)
     if not len(runs):
-        return slice(0, len(samples))
+        return slice(0, len(picture))
     start, stop = runs[np.diff(runs).argmax()].tolist()
-    if stop - start < _LEAST_SHARE * len(samples):
-        return slice(0, len(samples))
+    if stop - start < _LEAST_SHARE * len(picture):
+        return slice(0, len(picture))
     top = _edge(samples, texture, start)
-    bottom = _edge(samples[::-1], texture[::-1], len(samples) - stop)
-    return slice(top, len(samples) - bottom)
+    bottom = _edge(samples[::-1], texture[::-1], len(picture) - stop)
+    return slice(top, len(picture) - bottom)
 
 
 def _edge(samples: Array, texture: Array, start: int) -> int:

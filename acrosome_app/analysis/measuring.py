@@ -51,7 +51,7 @@ def measure(images: Images, options: MeasureOptions, *, each_cell_once: bool = T
 def measure_all(
     sources: Sequence[FrameSource], options: MeasureOptions
 ) -> Job[list[Field | SkippedFile]]:
-    """Every frame under the given optics, copies too."""
+    """Every frame under the given optics. Copies stay, except those within one recording."""
     return (yield from _measure_sources((yield from _scale_surveyed(sources, options))))
 
 
